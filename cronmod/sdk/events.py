@@ -1,0 +1,67 @@
+"""Events, and the byte budget that keeps a block's results under the gRPC transport's 4 MiB."""
+
+from collections.abc import Iterable, Sequence
+
+from cronmod.sdk.memo import Memo
+from cronmod.sdk.wire import length_delimited
+
+Attribute = tuple[str, str]
+Event = tuple[str, Sequence[Attribute]]
+
+# These add up to 3.875 MiB. The rest is for what a block reports once, such as backlogs.
+MAX_TX_RESULT_BYTES_PER_BLOCK = 1536 << 10
+MAX_SCHEDULE_EVENT_BYTES_PER_STAGE = 768 << 10
+MAX_JOB_EVENT_BYTES_PER_STAGE = 384 << 10
+MAX_GOV_EVENT_BYTES_PER_BLOCK = 128 << 10
+
+_BLOCK_EVENTS_FIELD = 1
+_TX_EVENTS_FIELD = 7
+_INDEXED = b"\x18\x01"
+
+
+def _encode_attribute(attribute: Attribute) -> bytes:
+    key, value = attribute
+    fields = length_delimited(1, key.encode()) + length_delimited(2, value.encode())
+    return length_delimited(2, fields + _INDEXED)
+
+
+# Building a Message for each attribute would cost a sixth of a scheduled call.
+_ATTRIBUTES = Memo(_encode_attribute, max_bytes=16 << 20, size=lambda _, raw: 2 * len(raw))
+_TYPES: Memo[str, bytes] = Memo(
+    lambda kind: length_delimited(1, kind.encode()),
+    max_bytes=1 << 20,
+    size=lambda _, raw: 2 * len(raw),
+)
+
+
+def _encode(field_number: int, events: Iterable[Event], marker: Attribute | None) -> bytes:
+    attribute = _ATTRIBUTES.__getitem__
+    tail = attribute(marker) if marker else b""
+    encoded = []
+    for kind, attributes in events:
+        body = b"".join([_TYPES[kind], *map(attribute, attributes), tail])
+        encoded.append(length_delimited(field_number, body))
+    return b"".join(encoded)
+
+
+def encode_tx_events(events: Iterable[Event], message_index: int | None = None) -> bytes:
+    """Events as fields of an `ExecTxResult`."""
+    marker = None if message_index is None else ("msg_index", str(message_index))
+    return _encode(_TX_EVENTS_FIELD, events, marker)
+
+
+class EventLog:
+    """The events of one stage, as fields of a `ResponseFinalizeBlock`.
+
+    Whoever appends keeps to its own budget above.
+    """
+
+    def __init__(self, mode: str) -> None:
+        self._marker = ("mode", mode)
+        self.chunks: list[bytes] = []
+
+    def encode(self, events: Iterable[Event]) -> bytes:
+        return _encode(_BLOCK_EVENTS_FIELD, events, self._marker)
+
+    def append(self, encoded: bytes) -> None:
+        self.chunks.append(encoded)

@@ -1,0 +1,80 @@
+"""The one reader of JSON from users and contracts, with limits that are the same on every node."""
+
+from decimal import Decimal
+from itertools import accumulate
+from typing import Any, TypeVar
+
+import msgspec
+
+from cronmod.sdk.errors import InvalidJsonError, clip, printable
+
+T = TypeVar("T")
+
+MAX_JSON_BYTES = 1 << 20
+MAX_JSON_DEPTH = 128
+MAX_NUMBER_DIGITS = 100
+MAX_EXPONENT_DIGITS = 4
+
+_SHAPE = bytes.maketrans(b"{}123456789", b"[]000000000")
+_TOO_MANY_DIGITS = b"0" * (MAX_NUMBER_DIGITS + 1)
+_NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"[]")
+_DEPTH_STEP = {ord("["): 1, ord("]"): -1}
+
+
+def _exact_number(text: str) -> Decimal:
+    if len(text.lower().partition("e")[2].lstrip("+-")) > MAX_EXPONENT_DIGITS:
+        raise InvalidJsonError(f"a number's exponent has more than {MAX_EXPONENT_DIGITS} digits")
+    return Decimal(text)
+
+
+_UNTYPED = msgspec.json.Decoder(float_hook=_exact_number)
+
+# Compact, in the order given, with the numbers that `read_json` returned kept exact.
+write_json = msgspec.json.Encoder(decimal_format="number").encode
+
+
+def read_json(data: bytes) -> Any:
+    """Decode any JSON value. Numbers come back as `int` or `Decimal`, never `float`."""
+    return read_typed_json(data, _UNTYPED)
+
+
+def check_json(data: bytes) -> None:
+    read_json(data)
+
+
+def read_typed_json(data: bytes, decoder: "msgspec.json.Decoder[T]") -> T:
+    """Decode JSON of a known shape.
+
+    The error quotes the decoder, which suits a log. It must not reach state or a contract.
+    """
+    if len(data) > MAX_JSON_BYTES:
+        raise InvalidJsonError(f"{len(data)} bytes is over the limit of {MAX_JSON_BYTES}")
+    shape = data.translate(_SHAPE)
+    if shape.count(b"[") > MAX_JSON_DEPTH or _TOO_MANY_DIGITS in shape:
+        _check_limits_outside_strings(shape)
+    try:
+        return decoder.decode(data)
+    except msgspec.DecodeError as error:
+        raise InvalidJsonError(_explain(data, error)) from None
+    except UnicodeError:
+        raise InvalidJsonError("the text is not UTF-8") from None
+
+
+def _check_limits_outside_strings(shape: bytes) -> None:
+    unescaped = shape.replace(b"\\\\", b"").replace(b'\\"', b"")
+    structure = b" ".join(unescaped.split(b'"')[::2])
+    if _TOO_MANY_DIGITS in structure:
+        raise InvalidJsonError(f"a number has more than {MAX_NUMBER_DIGITS} digits")
+    steps = map(_DEPTH_STEP.__getitem__, structure.translate(None, _NOT_BRACKETS))
+    if max(accumulate(steps), default=0) > MAX_JSON_DEPTH:
+        raise InvalidJsonError(f"nested more than {MAX_JSON_DEPTH} deep")
+
+
+def _explain(data: bytes, error: msgspec.DecodeError) -> str:
+    if not data.strip():
+        return "the text is empty"
+    cause = printable(clip(str(error), 200))
+    # The decoder reports half a surrogate pair as a cut-off or malformed escape.
+    if b"\\ud" in data.lower() and "surrogate" not in cause:
+        return f"{cause} (is a \\u escape a lone surrogate?)"
+    return cause

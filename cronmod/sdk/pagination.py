@@ -1,0 +1,52 @@
+"""The SDK's paging of list queries."""
+
+from typing import TypeVar
+
+from cronmod.proto import page_pb
+from cronmod.sdk.collections import Map
+from cronmod.sdk.context import Context
+from cronmod.sdk.errors import InvalidRequestError
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+DEFAULT_PAGE_ENTRIES = 100
+MAX_PAGE_ENTRIES = 1_000
+# At the price of reading, a full page stays well inside a query's gas.
+MAX_PAGE_BYTES = 512 << 10
+
+
+def paginate(
+    ctx: Context,
+    entries: Map[K, V],
+    request: page_pb.PageRequest,
+    within: bytes = b"",
+    *,
+    total: int | None = None,
+) -> tuple[list[tuple[K, V]], page_pb.PageResponse]:
+    """One page of `entries.items(ctx, within)`. Pass `total` if known: counting costs gas."""
+    if request.key and request.offset:
+        raise InvalidRequestError("give either a page key or an offset, not both")
+    limit = min(request.limit or DEFAULT_PAGE_ENTRIES, MAX_PAGE_ENTRIES)
+    start = end = None
+    if request.key:
+        start, end = (None, request.key + b"\0") if request.reverse else (request.key, None)
+    scan = entries.scan(ctx, within, start, end, request.reverse)
+
+    page: list[tuple[K, V]] = []
+    seen = page_bytes = 0
+    next_key = b""
+    for seen, (key, raw) in enumerate(scan, 1):
+        if seen <= request.offset:
+            continue
+        if len(page) == limit or page_bytes > MAX_PAGE_BYTES:
+            next_key = key
+            break
+        page.append((entries.key.decode(within + key), entries.value.decode(raw)))
+        page_bytes += len(key) + len(raw)
+
+    if request.key or (request.limit and not request.count_total):
+        total = 0
+    elif total is None:
+        total = seen + sum(1 for _ in scan) if request.count_total or not next_key else 0
+    return page, page_pb.PageResponse(next_key=next_key, total=total)
