@@ -1,0 +1,59 @@
+# Generated from proto/ by `make proto`. Do not edit.
+# ruff: noqa
+# fmt: off
+from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
+from cronmod.proto import POOL, message_class
+_P = "tendermint.abci."
+CheckTxType = EnumTypeWrapper(POOL.FindEnumTypeByName(_P + "CheckTxType"))
+NEW = 0
+RECHECK = 1
+MisbehaviorType = EnumTypeWrapper(POOL.FindEnumTypeByName(_P + "MisbehaviorType"))
+UNKNOWN = 0
+DUPLICATE_VOTE = 1
+LIGHT_CLIENT_ATTACK = 2
+Request = message_class(_P + "Request")
+RequestEcho = message_class(_P + "RequestEcho")
+RequestFlush = message_class(_P + "RequestFlush")
+RequestInfo = message_class(_P + "RequestInfo")
+RequestInitChain = message_class(_P + "RequestInitChain")
+RequestQuery = message_class(_P + "RequestQuery")
+RequestCheckTx = message_class(_P + "RequestCheckTx")
+RequestCommit = message_class(_P + "RequestCommit")
+RequestListSnapshots = message_class(_P + "RequestListSnapshots")
+RequestOfferSnapshot = message_class(_P + "RequestOfferSnapshot")
+RequestLoadSnapshotChunk = message_class(_P + "RequestLoadSnapshotChunk")
+RequestApplySnapshotChunk = message_class(_P + "RequestApplySnapshotChunk")
+RequestPrepareProposal = message_class(_P + "RequestPrepareProposal")
+RequestProcessProposal = message_class(_P + "RequestProcessProposal")
+RequestExtendVote = message_class(_P + "RequestExtendVote")
+RequestVerifyVoteExtension = message_class(_P + "RequestVerifyVoteExtension")
+RequestFinalizeBlock = message_class(_P + "RequestFinalizeBlock")
+Response = message_class(_P + "Response")
+ResponseException = message_class(_P + "ResponseException")
+ResponseEcho = message_class(_P + "ResponseEcho")
+ResponseFlush = message_class(_P + "ResponseFlush")
+ResponseInfo = message_class(_P + "ResponseInfo")
+ResponseInitChain = message_class(_P + "ResponseInitChain")
+ResponseQuery = message_class(_P + "ResponseQuery")
+ResponseCheckTx = message_class(_P + "ResponseCheckTx")
+ResponseCommit = message_class(_P + "ResponseCommit")
+ResponseListSnapshots = message_class(_P + "ResponseListSnapshots")
+ResponseOfferSnapshot = message_class(_P + "ResponseOfferSnapshot")
+ResponseLoadSnapshotChunk = message_class(_P + "ResponseLoadSnapshotChunk")
+ResponseApplySnapshotChunk = message_class(_P + "ResponseApplySnapshotChunk")
+ResponsePrepareProposal = message_class(_P + "ResponsePrepareProposal")
+ResponseProcessProposal = message_class(_P + "ResponseProcessProposal")
+ResponseExtendVote = message_class(_P + "ResponseExtendVote")
+ResponseVerifyVoteExtension = message_class(_P + "ResponseVerifyVoteExtension")
+ResponseFinalizeBlock = message_class(_P + "ResponseFinalizeBlock")
+CommitInfo = message_class(_P + "CommitInfo")
+ExtendedCommitInfo = message_class(_P + "ExtendedCommitInfo")
+Event = message_class(_P + "Event")
+EventAttribute = message_class(_P + "EventAttribute")
+ExecTxResult = message_class(_P + "ExecTxResult")
+Validator = message_class(_P + "Validator")
+ValidatorUpdate = message_class(_P + "ValidatorUpdate")
+VoteInfo = message_class(_P + "VoteInfo")
+ExtendedVoteInfo = message_class(_P + "ExtendedVoteInfo")
+Misbehavior = message_class(_P + "Misbehavior")
+Snapshot = message_class(_P + "Snapshot")

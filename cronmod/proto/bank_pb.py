@@ -1,0 +1,36 @@
+# Generated from proto/ by `make proto`. Do not edit.
+# ruff: noqa
+# fmt: off
+from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
+from cronmod.proto import POOL, message_class
+_P = "cosmos.bank.v1beta1."
+Params = message_class(_P + "Params")
+SendEnabled = message_class(_P + "SendEnabled")
+Input = message_class(_P + "Input")
+Output = message_class(_P + "Output")
+DenomUnit = message_class(_P + "DenomUnit")
+Metadata = message_class(_P + "Metadata")
+GenesisState = message_class(_P + "GenesisState")
+Balance = message_class(_P + "Balance")
+QueryBalanceRequest = message_class(_P + "QueryBalanceRequest")
+QueryBalanceResponse = message_class(_P + "QueryBalanceResponse")
+QueryAllBalancesRequest = message_class(_P + "QueryAllBalancesRequest")
+QueryAllBalancesResponse = message_class(_P + "QueryAllBalancesResponse")
+QuerySpendableBalancesRequest = message_class(_P + "QuerySpendableBalancesRequest")
+QuerySpendableBalancesResponse = message_class(_P + "QuerySpendableBalancesResponse")
+QueryTotalSupplyRequest = message_class(_P + "QueryTotalSupplyRequest")
+QueryTotalSupplyResponse = message_class(_P + "QueryTotalSupplyResponse")
+QuerySupplyOfRequest = message_class(_P + "QuerySupplyOfRequest")
+QuerySupplyOfResponse = message_class(_P + "QuerySupplyOfResponse")
+QueryParamsRequest = message_class(_P + "QueryParamsRequest")
+QueryParamsResponse = message_class(_P + "QueryParamsResponse")
+QueryDenomsMetadataRequest = message_class(_P + "QueryDenomsMetadataRequest")
+QueryDenomsMetadataResponse = message_class(_P + "QueryDenomsMetadataResponse")
+QueryDenomMetadataRequest = message_class(_P + "QueryDenomMetadataRequest")
+QueryDenomMetadataResponse = message_class(_P + "QueryDenomMetadataResponse")
+MsgSend = message_class(_P + "MsgSend")
+MsgSendResponse = message_class(_P + "MsgSendResponse")
+MsgMultiSend = message_class(_P + "MsgMultiSend")
+MsgMultiSendResponse = message_class(_P + "MsgMultiSendResponse")
+MsgUpdateParams = message_class(_P + "MsgUpdateParams")
+MsgUpdateParamsResponse = message_class(_P + "MsgUpdateParamsResponse")

@@ -1,0 +1,8 @@
+# Generated from proto/ by `make proto`. Do not edit.
+# ruff: noqa
+# fmt: off
+from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
+from cronmod.proto import POOL, message_class
+_P = "cosmos.base.query.v1beta1."
+PageRequest = message_class(_P + "PageRequest")
+PageResponse = message_class(_P + "PageResponse")
