@@ -1,0 +1,1 @@
+//! Empty on purpose: depending on a contract lets Cargo build it by name.
