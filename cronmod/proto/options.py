@@ -13,8 +13,8 @@ from google.protobuf.descriptor import (
 
 from cronmod.proto import POOL, message_class
 
-BytesFormat = Literal["base64", "hex", "inline_json"]
-_BYTES_FORMATS: tuple[BytesFormat, ...] = ("base64", "hex", "inline_json")
+JsonFormat = Literal["base64", "hex", "inline_json", "json_text"]
+_JSON_FORMATS: tuple[JsonFormat, ...] = ("base64", "hex", "inline_json", "json_text")
 
 
 class HttpRule(NamedTuple):
@@ -77,8 +77,8 @@ def is_integer_text(field: FieldDescriptor) -> bool:
     return bool(_option(field, "cosmos_proto.scalar") == "cosmos.Int")
 
 
-def bytes_format(field: FieldDescriptor) -> BytesFormat:
-    return _BYTES_FORMATS[int(_option(field, "cosmos_json.format"))]
+def json_format(field: FieldDescriptor) -> JsonFormat:
+    return _JSON_FORMATS[int(_option(field, "cosmos_json.format"))]
 
 
 def is_never_null(field: FieldDescriptor) -> bool:

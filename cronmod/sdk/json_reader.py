@@ -21,13 +21,13 @@ _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"[]")
 _DEPTH_STEP = {ord("["): 1, ord("]"): -1}
 
 
-def _exact_number(text: str) -> Decimal:
+def exact_number(text: str) -> Decimal:
     if len(text.lower().partition("e")[2].lstrip("+-")) > MAX_EXPONENT_DIGITS:
         raise InvalidJsonError(f"a number's exponent has more than {MAX_EXPONENT_DIGITS} digits")
     return Decimal(text)
 
 
-_UNTYPED = msgspec.json.Decoder(float_hook=_exact_number)
+_UNTYPED = msgspec.json.Decoder(float_hook=exact_number)
 
 # Compact, in the order given, with the numbers that `read_json` returned kept exact.
 write_json = msgspec.json.Encoder(decimal_format="number").encode
@@ -49,9 +49,7 @@ def read_typed_json(data: bytes, decoder: "msgspec.json.Decoder[T]") -> T:
     """
     if len(data) > MAX_JSON_BYTES:
         raise InvalidJsonError(f"{len(data)} bytes is over the limit of {MAX_JSON_BYTES}")
-    shape = data.translate(_SHAPE)
-    if shape.count(b"[") > MAX_JSON_DEPTH or _TOO_MANY_DIGITS in shape:
-        _check_limits_outside_strings(shape)
+    check_depth_and_digits(data, MAX_JSON_DEPTH)
     try:
         return decoder.decode(data)
     except msgspec.DecodeError as error:
@@ -60,14 +58,17 @@ def read_typed_json(data: bytes, decoder: "msgspec.json.Decoder[T]") -> T:
         raise InvalidJsonError("the text is not UTF-8") from None
 
 
-def _check_limits_outside_strings(shape: bytes) -> None:
+def check_depth_and_digits(data: bytes, max_depth: int) -> None:
+    shape = data.translate(_SHAPE)
+    if shape.count(b"[") <= max_depth and _TOO_MANY_DIGITS not in shape:
+        return
     unescaped = shape.replace(b"\\\\", b"").replace(b'\\"', b"")
     structure = b" ".join(unescaped.split(b'"')[::2])
     if _TOO_MANY_DIGITS in structure:
         raise InvalidJsonError(f"a number has more than {MAX_NUMBER_DIGITS} digits")
     steps = map(_DEPTH_STEP.__getitem__, structure.translate(None, _NOT_BRACKETS))
-    if max(accumulate(steps), default=0) > MAX_JSON_DEPTH:
-        raise InvalidJsonError(f"nested more than {MAX_JSON_DEPTH} deep")
+    if max(accumulate(steps), default=0) > max_depth:
+        raise InvalidJsonError(f"nested more than {max_depth} deep")
 
 
 def _explain(data: bytes, error: msgspec.DecodeError) -> str:
