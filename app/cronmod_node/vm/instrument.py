@@ -1,0 +1,214 @@
+"""Turns an uploaded contract into the module that we run.
+
+Everything that we add comes last in its index space, so the contract's own indices stay as they
+are. The original is validated on its own, and therefore cannot name any of it.
+"""
+
+from typing import NamedTuple
+
+from cronmod_node.vm import checks, engine, flow, limits, prices
+from cronmod_node.vm.binary import (
+    FUNCTION_KIND,
+    GLOBAL_KIND,
+    HEADER,
+    I32,
+    MEMORY_KIND,
+    Reader,
+    Section,
+    check_limit,
+    sized,
+    unsigned,
+    vector,
+)
+from cronmod_node.vm.errors import InvalidCodeError
+from cronmod_node.vm.metering import Meter
+from cronmod_node.vm.module import Module, split_sections
+
+_BULKY_INSTRUCTION_WEIGHT = 16
+_FUNCTION_WEIGHT = 16
+_DECLARATION_WEIGHT = 64
+_MAX_METERED_FUNCTION_BYTES = 7_000_000  # wasmtime refuses a little more.
+
+_MUTABLE_I64, _MUTABLE_I32 = b"\x7e\x01\x42\0\x0b", b"\x7f\x01\x41\0\x0b"
+_ADDED_GLOBALS = {  # The glue sets them for each call.
+    "gas": _MUTABLE_I64,
+    "stack": _MUTABLE_I64,
+    "surcharge": _MUTABLE_I64,
+    "pages": _MUTABLE_I32,  # The size of memory as the contract sees it.
+    "growth_failed": _MUTABLE_I32,
+}
+_ADDED_FUNCTIONS = {  # The number of i32 parameters and results.
+    "grow": (1, 1),
+    "copy": (3, 0),
+    "fill": (3, 0),
+    "charge": (1, 0),
+    "enter": (4, 1),
+    "reset": (0, 0),
+}
+_HELPERS = """(module
+  (func $grow (param $delta i32) (result i32) (local $missing i32)
+    (call {charge} (i32.const {prices.GROW_SURCHARGE}))
+    (if (i32.gt_u (local.get $delta) (i32.sub (i32.const {limits.MAX_PAGES}) (global.get {pages})))
+      (then (return (i32.const -1))))
+    (global.get {pages})
+    (global.set {pages} (i32.add (global.get {pages}) (local.get $delta)))
+    (local.set $missing (i32.sub (global.get {pages}) (memory.size)))
+    (if (i32.gt_s (local.get $missing) (i32.const 0)) (then
+      (local.set $delta (local.get $missing))
+      (loop $each_page
+        (call {charge} (i32.const {page_surcharge}))
+        (br_if $each_page (local.tee $delta (i32.sub (local.get $delta) (i32.const 1)))))
+      (if (i32.lt_s (memory.grow (local.get $missing)) (i32.const 0))
+        (then (global.set {growth_failed} (i32.const 1)) (unreachable))))))
+  (func $copy (param i32 i32 i32)
+    {charge_bulk} (memory.copy (local.get 0) (local.get 1) (local.get 2)))
+  (func $fill (param i32 i32 i32)
+    {charge_bulk} (memory.fill (local.get 0) (local.get 1) (local.get 2)))
+  (func $charge (param $gas i32)
+    (global.set {surcharge} (i64.add (global.get {surcharge}) (i64.extend_i32_u (local.get $gas))))
+    (global.set {gas} (i64.sub (global.get {gas}) (i64.extend_i32_u (local.get $gas))))
+    (if (i64.lt_s (global.get {gas}) (i64.const 0)) (then (unreachable))))
+  (func $enter (param $entry i32) (param i32 i32 i32) (result i32) {dispatch} (unreachable))
+  (func $reset))"""
+# A length that could overflow the price is out of bounds anyway.
+_CHARGE_BULK = """
+    (if (i32.gt_u (local.get 2) (i32.const {most})) (then (drop (i32.load (i32.const -1)))))
+    (call {charge} (i32.add (i32.const {prices.BULK_SURCHARGE})
+      (i32.mul (local.get 2) (i32.const {prices.BULK_SURCHARGE_PER_BYTE}))))"""
+
+
+class Manifest(NamedTuple):
+    """What running a contract needs to know besides its machine code. Plain enough for JSON."""
+
+    entries: dict[str, list[int]]  # The number that `enter` knows it by, and its arity.
+    imports: list[str]
+    capabilities: list[str]
+    migrate_version: int | None
+    initial_pages: int
+    data_start: int
+    data_end: int
+    call_sdk_gas: int
+
+
+def real_pages(initial_pages: int) -> int:
+    return min(initial_pages + limits.SPARE_PAGES, limits.MAX_PAGES)
+
+
+def instrument(code: bytes) -> tuple[bytes, Manifest]:
+    """Check a contract and rewrite it, in time linear in its size."""
+    check_limit(len(code), limits.MAX_CODE_BYTES, "bytes")
+    module = Module(code)
+    checks.check_contract(module)
+    functions = [
+        flow.FlowReader(module, signature, body).read()
+        for signature, body in zip(module.defined, module.bodies, strict=True)
+    ]
+    local_count = sum(function.local_count for function in functions)
+    check_limit(local_count, limits.MAX_TOTAL_LOCALS, "locals in all")
+    try:
+        engine.validate(code)
+    except engine.RejectedError as error:
+        raise InvalidCodeError("the module does not pass WebAssembly validation") from error
+    rewriter = _Rewriter(module)
+    wasm = rewriter.rewrite(functions)
+    # This stands for the size of the machine code, which itself differs between processors.
+    weight = len(wasm) + local_count + _FUNCTION_WEIGHT * len(functions)
+    weight += _BULKY_INSTRUCTION_WEIGHT * sum(function.bulky_count for function in functions)
+    weight += _DECLARATION_WEIGHT * (len(module.types) + len(module.data) + len(module.elements))
+    return wasm, Manifest(
+        entries=rewriter.entries,
+        imports=[name.removeprefix("env.") for name, _ in module.imports],
+        capabilities=sorted(checks.required_capabilities(module)),
+        migrate_version=checks.migrate_version(module),
+        initial_pages=module.memories[0],
+        data_start=min((span.start for span in module.data if span), default=0),
+        data_end=max((span.stop for span in module.data if span), default=0),
+        call_sdk_gas=prices.call_sdk_gas(weight, module.memories[0]),
+    )
+
+
+class _Rewriter:
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._globals = {name: at for at, name in enumerate(_ADDED_GLOBALS, len(module.globals))}
+        self._functions = {
+            name: at for at, name in enumerate(_ADDED_FUNCTIONS, len(module.signatures))
+        }
+        self.entries = {
+            name: [number, len(module.signatures[module.exports[name]].parameters)]
+            for number, name in enumerate(checks.ENTRY_POINTS)
+            if name in module.exports
+        }
+
+    def rewrite(self, functions: list[flow.Flow]) -> bytes:
+        module, pointer = self._module, bytes([I32])
+        types = [
+            b"\x60" + sized(pointer * parameters) + sized(pointer * results)
+            for parameters, results in _ADDED_FUNCTIONS.values()
+        ]
+        sections = module.sections | {
+            Section.TYPE: self._extended(Section.TYPE, types),
+            Section.FUNCTION: self._extended(
+                Section.FUNCTION, [unsigned(len(module.types) + at) for at in range(len(types))]
+            ),
+            Section.MEMORY: vector([b"\0" + unsigned(real_pages(module.memories[0]))]),
+            Section.GLOBAL: self._extended(Section.GLOBAL, [*_ADDED_GLOBALS.values()]),
+            Section.EXPORT: vector(self._exports()),
+            Section.CODE: vector(map(sized, self._metered(functions) + self._helpers())),
+        }
+        return HEADER + b"".join(
+            bytes([section]) + sized(sections[section])
+            for section in Section
+            if section in sections
+        )
+
+    def _extended(self, section: Section, items: list[bytes]) -> bytes:
+        reader = Reader(self._module.sections.get(section, b"\0"))
+        return unsigned(reader.number() + len(items)) + reader.rest() + b"".join(items)
+
+    def _exports(self) -> list[bytes]:
+        exported = [
+            ("memory", MEMORY_KIND, 0),
+            *((name, FUNCTION_KIND, self._module.exports[name]) for name in checks.ALLOCATOR),
+            *((name, FUNCTION_KIND, self._functions[name]) for name in ("enter", "reset")),
+            *((name, GLOBAL_KIND, index) for name, index in self._globals.items()),
+        ]
+        return [sized(name.encode()) + bytes([kind]) + unsigned(at) for name, kind, at in exported]
+
+    def _metered(self, functions: list[flow.Flow]) -> list[bytes]:
+        call = {name: bytes([flow.CALL]) + unsigned(at) for name, at in self._functions.items()}
+        substitutes = {
+            flow.MEMORY_SIZE: b"\x23" + unsigned(self._globals["pages"]),
+            flow.MEMORY_GROW: call["grow"],
+            flow.MEMORY_COPY: call["copy"],
+            flow.MEMORY_FILL: call["fill"],
+        }
+        meter = Meter(self._globals["gas"], self._globals["stack"], substitutes)
+        bodies = list(map(meter.rewrite, self._module.defined, functions))
+        largest = max(map(len, bodies), default=0)
+        check_limit(largest, _MAX_METERED_FUNCTION_BYTES, "bytes in one function, once metered")
+        return bodies
+
+    def _helpers(self) -> list[bytes]:
+        names = {"limits": limits, "prices": prices, **self._globals, **self._functions}
+        dispatch = (
+            f"(if (i32.eq (local.get $entry) (i32.const {number})) (then (return"
+            f" (call {self._module.exports[name]}"
+            f" {''.join(f'(local.get {at + 1})' for at in range(arity))}))))"
+            for name, (number, arity) in self.entries.items()
+        )
+        text = _HELPERS.format(
+            dispatch="".join(dispatch),
+            page_surcharge=prices.PAGE_SDK_GAS * prices.VM_GAS_PER_SDK_GAS,
+            charge_bulk=_CHARGE_BULK.format(most=limits.MAX_PAGES * limits.PAGE_BYTES, **names),
+            **names,
+        )
+        code = Reader(split_sections(engine.assemble(text))[0][Section.CODE])
+        bodies = [code.sized() for _ in range(code.number())]
+        # `reset` is built from the original bytes, which keep a float's exact bits.
+        restores = (
+            variable.initial + b"\x24" + unsigned(index)
+            for index, variable in enumerate(self._module.globals)
+            if variable.mutable
+        )
+        return [*bodies[:-1], b"\0" + b"".join(restores) + b"\x0b"]

@@ -1,0 +1,34 @@
+"""What running a contract costs. All of it is consensus. Units are VM gas unless named SDK."""
+
+VM_GAS_PER_SDK_GAS = 140_000
+
+# CosmWasm's own schedule, and wasmd's prices for addresses.
+OPERATOR_GAS = 115
+BRANCH_GAS = 14 * OPERATOR_GAS
+FREE_LOCALS = 29
+IMPORT_GAS = 18_000
+REGION_READ_GAS, REGION_READ_GAS_PER_BYTE = 200_000, 115
+LARGE_REGION_BYTES, LARGE_REGION_READ_GAS_PER_BYTE = 8_000_000, 520
+REGION_WRITE_GAS, REGION_WRITE_GAS_PER_BYTE = 230_000, 570
+TEXT_GAS, TEXT_GAS_PER_BYTE = 28_700, 1_400
+CANONICALIZE_GAS = 4 * VM_GAS_PER_SDK_GAS
+HUMANIZE_GAS = 5 * VM_GAS_PER_SDK_GAS
+VALIDATE_GAS = CANONICALIZE_GAS + HUMANIZE_GAS
+
+# Surcharges, where that schedule would sell time too cheaply. See benchmarks/gas_prices.py.
+ADDRESS_SURCHARGE = 200 * VM_GAS_PER_SDK_GAS
+NEXT_SURCHARGE = 10 * VM_GAS_PER_SDK_GAS
+QUERY_SURCHARGE, QUERY_SURCHARGE_PER_BYTE = 200 * VM_GAS_PER_SDK_GAS, VM_GAS_PER_SDK_GAS // 4
+BULK_SURCHARGE, BULK_SURCHARGE_PER_BYTE = 10_000, 100
+GROW_SURCHARGE = 2_000
+PAGE_SDK_GAS = 250
+
+CALL_SDK_GAS = 3_000
+CODE_WEIGHT_PER_SDK_GAS = 64
+FREE_INITIAL_PAGES = 17
+
+
+def call_sdk_gas(code_weight: int, initial_pages: int) -> int:
+    """The price of starting a call. It covers fetching the code from disk, cached or not."""
+    paid_pages = max(0, initial_pages - FREE_INITIAL_PAGES)
+    return CALL_SDK_GAS + code_weight // CODE_WEIGHT_PER_SDK_GAS + paid_pages * PAGE_SDK_GAS
