@@ -4,12 +4,12 @@
 from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
 from cronmod.proto import POOL, message_class
 _P = "neutron.cron."
-Params = message_class(_P + "Params")
 ExecutionStage = EnumTypeWrapper(POOL.FindEnumTypeByName(_P + "ExecutionStage"))
 EXECUTION_STAGE_END_BLOCKER = 0
 EXECUTION_STAGE_BEGIN_BLOCKER = 1
 Schedule = message_class(_P + "Schedule")
 MsgExecuteContract = message_class(_P + "MsgExecuteContract")
+Params = message_class(_P + "Params")
 GenesisState = message_class(_P + "GenesisState")
 QueryParamsRequest = message_class(_P + "QueryParamsRequest")
 QueryParamsResponse = message_class(_P + "QueryParamsResponse")

@@ -10,10 +10,6 @@ from google.protobuf.message import Message as _Message
 _Messages = containers.RepeatedCompositeFieldContainer
 _Scalars = containers.RepeatedScalarFieldContainer
 from cronmod.proto import page_pb
-class Params(_Message):
-    security_address: str
-    limit: int
-    def __init__(self, *, security_address:str|None=..., limit:int|None=...)->None:...
 ExecutionStage: EnumTypeWrapper
 EXECUTION_STAGE_END_BLOCKER: Final[int]
 EXECUTION_STAGE_BEGIN_BLOCKER: Final[int]
@@ -30,6 +26,10 @@ class MsgExecuteContract(_Message):
     contract: str
     msg: str
     def __init__(self, *, contract:str|None=..., msg:str|None=...)->None:...
+class Params(_Message):
+    security_address: str
+    limit: int
+    def __init__(self, *, security_address:str|None=..., limit:int|None=...)->None:...
 class GenesisState(_Message):
     params: Final[Params]
     scheduleList: Final[_Messages[Schedule]]

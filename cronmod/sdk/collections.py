@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+import msgspec
 from google.protobuf.message import Message
 
 from cronmod.sdk.context import Context
@@ -48,6 +49,11 @@ PRESENT = Codec[bool](lambda _: b"\1", bool)
 
 def message(kind: type[M]) -> Codec[M]:
     return Codec(kind.SerializeToString, kind.FromString)
+
+
+def record(kind: type[V]) -> Codec[V]:
+    """MessagePack, for a `msgspec.Struct` that is read or written in every run or transaction."""
+    return Codec(msgspec.msgpack.Encoder().encode, msgspec.msgpack.Decoder(kind).decode)
 
 
 def group(first: bytes) -> bytes:

@@ -53,15 +53,14 @@ def encode_tx_events(events: Iterable[Event], message_index: int | None = None) 
 class EventLog:
     """The events of one stage, as fields of a `ResponseFinalizeBlock`.
 
-    Whoever appends keeps to its own budget above.
+    Whoever adds chunks keeps to its own budget above.
     """
 
     def __init__(self, mode: str) -> None:
         self._marker = ("mode", mode)
         self.chunks: list[bytes] = []
+        # What modules want logs and metrics to hear of, once the block is committed.
+        self.reports: list[object] = []
 
     def encode(self, events: Iterable[Event]) -> bytes:
         return _encode(_BLOCK_EVENTS_FIELD, events, self._marker)
-
-    def append(self, encoded: bytes) -> None:
-        self.chunks.append(encoded)

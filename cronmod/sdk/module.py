@@ -44,7 +44,7 @@ class Module(ABC, Generic[G]):
         """The section for a new chain. Its `params` also stand in where a file has none."""
 
     @abstractmethod
-    def import_genesis(self, ctx: Context, state: G) -> None:
+    def import_genesis(self, ctx: Context, section: G, /) -> None:
         """Check the section as messages are checked, and write it, indexes included.
 
         `ctx.height` is the height before the first block. Errors name their place with `located`.
@@ -62,9 +62,6 @@ class Module(ABC, Generic[G]):
         Events of no fixed size go to `log`, within the module's budget. The application adds
         those left in `ctx.events`.
         """
-
-    def committed(self, ctx: Context) -> None:  # noqa: B027
-        """Report the block just committed to logs and metrics. It must not write."""
 
 
 AnyModule = Module[Any]

@@ -8,6 +8,7 @@ from cronmod.sdk.errors import InvalidRequestError, quoted
 
 MILLISECOND = 10**6
 SECOND = 10**9
+MAX_TIME_NS = 16_725_225_600 * SECOND  # The start of 2500.
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _RFC3339 = re.compile(
@@ -43,6 +44,13 @@ def to_timestamp(time_ns: int) -> google_pb.Timestamp:
 def to_duration(span_ns: int) -> google_pb.Duration:
     seconds, nanos = divmod(span_ns, SECOND)
     return google_pb.Duration(seconds=seconds, nanos=nanos)
+
+
+def read_timestamp(timestamp: google_pb.Timestamp) -> int:
+    """Check a time from outside. Contracts, and state, hold times as 64-bit nanoseconds."""
+    if not 0 <= timestamp.nanos < SECOND or not 0 <= nanoseconds(timestamp) <= MAX_TIME_NS:
+        raise InvalidRequestError(f"a time must lie from 1970 to {format_time(MAX_TIME_NS)}")
+    return nanoseconds(timestamp)
 
 
 def nanoseconds(value: google_pb.Timestamp | google_pb.Duration) -> int:

@@ -1,0 +1,1 @@
+"""What schedules and jobs share: finding what is due, running it, and recording the outcome."""

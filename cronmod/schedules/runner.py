@@ -1,0 +1,84 @@
+"""Runs the schedules that are due in a stage."""
+
+from cronmod.engine.runs import Run, attempt
+from cronmod.engine.stage_book import StageBook, StageReport
+from cronmod.ports import Contracts
+from cronmod.schedules.state import (
+    CALLS,
+    CRON_ADDRESS,
+    DUE,
+    EXTRA_PARAMS,
+    HISTORY,
+    PARAMS,
+    TIMINGS,
+    Call,
+    Timing,
+    load_timing,
+    reindex,
+)
+from cronmod.sdk.context import Branch, Context
+from cronmod.sdk.events import MAX_SCHEDULE_EVENT_BYTES_PER_STAGE, EventLog
+from cronmod.sdk.module import Stage
+
+
+class Runner:
+    def __init__(self, contracts: Contracts) -> None:
+        self._execute = contracts.execute
+
+    def run_stage(self, ctx: Context, stage: Stage, log: EventLog) -> None:
+        limit = PARAMS.get(ctx).limit
+        # One more than the limit shows whether any are left waiting.
+        due = DUE[stage].first_due(ctx.store, ctx.height, limit + 1)
+        if not due:
+            return
+        gas_limit = EXTRA_PARAMS.get(ctx).schedule_gas_limit
+        report = StageReport(
+            "schedule", stage, has_backlog=len(due) > limit, gas_budget=limit * gas_limit
+        )
+        book = StageBook(ctx, log, report, HISTORY, MAX_SCHEDULE_EVENT_BYTES_PER_STAGE)
+        selected = [name for name, _ in due[:limit]]
+        for name in selected:
+            # An earlier run may have removed or changed it.
+            timing = TIMINGS.peek(ctx, name)
+            if timing and timing.stage == stage and timing.due_height <= ctx.height:
+                self._serve(ctx, book, name, timing, gas_limit)
+        # Updating the index once writes each of its pages once.
+        reindex(ctx, [(name, stored) for name in selected if (stored := TIMINGS.peek(ctx, name))])
+        book.close()
+        if report.has_backlog:
+            ctx.emit(
+                "schedule_backlog",
+                ("limit", str(limit)),
+                ("first_waiting", due[limit][0].decode()),
+                ("oldest_due_height", str(DUE[stage].soonest(ctx.store))),
+            )
+
+    def rehearse(self, ctx: Context, name: str) -> tuple[Run, str]:
+        """What a run would do now, and why it would fail. Nothing is kept."""
+        timing = load_timing(ctx, name)
+        with (branch := Branch(ctx)):
+            result = self._run(ctx, name.encode(), timing, EXTRA_PARAMS.get(ctx).schedule_gas_limit)
+        branch.discard()
+        return result
+
+    def _serve(
+        self, ctx: Context, book: StageBook, name: bytes, timing: Timing, gas_limit: int
+    ) -> None:
+        run, reason = self._run(ctx, name, timing, gas_limit)
+        # The run may have removed or changed its own schedule.
+        if stored := TIMINGS.peek(ctx, name):
+            stored.last_execute_height = ctx.height
+            stored.last_run = run
+            if run.failure:
+                stored.failures += 1
+            TIMINGS.poke(ctx, name, stored)
+        text = name.decode()
+        book.record(name if stored else None, text, run, reason, ("name", text))
+
+    def _run(self, ctx: Context, name: bytes, timing: Timing, gas_limit: int) -> tuple[Run, str]:
+        number = timing.last_run.number + 1 if timing.last_run else 1
+        run = Run(number, ctx.height, ctx.time_ns, timing.due_height)
+        return run, attempt(ctx, run, CALLS.peek(ctx, name) or (), self._call, gas_limit)
+
+    def _call(self, ctx: Context, call: Call) -> None:
+        self._execute(ctx, call.contract, CRON_ADDRESS, call.message, ())
