@@ -58,13 +58,13 @@ class View(LevelReader):
     """The state at one height. Another thread may read it while blocks are committed."""
 
     def __init__(self, snapshot: Any, head: Head, open_tree: Callable[[Any], Tree]) -> None:
-        self._source = snapshot
+        self.source = snapshot
         self._open_tree = open_tree
         self.height = head.height
         self.app_hash = head.app_hash
 
     def prove(self, key: bytes) -> ics23_pb.CommitmentProof:
-        return prove(self._open_tree(self._source), self, key)
+        return prove(self._open_tree(self.source), self, key)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,13 +88,17 @@ class Database:
         sync: bool = True,
     ) -> None:
         self.level = LevelDb(path, sync=sync)
-        self._cache = ReadCache(self.level, cache_bytes)
-        self.latest: Reader = CachedReader(self.level, self._cache)
+        # A snapshot, so that a first state that is still being written stays out of sight.
+        self._committed = LevelReader(None)
+        self._cache = ReadCache(self._committed, cache_bytes)
+        self.latest: Reader = CachedReader(self._committed, self._cache)
         self.last_write_seconds = 0.0  # LevelDB's write of the last block, with the disk sync.
         self._recent_heights = max(recent_heights, 1)
         self._views: dict[int, View] = {}
         self._open_view_tree = lru_cache(maxsize=1)(lambda source: Tree(LevelReader(source).get))
         try:
+            self.level.check_format()
+            self.level.abandon_load()
             self.reload()
         except BaseException as error:
             self.close()
@@ -108,7 +112,7 @@ class Database:
         if not self._views:
             raise InvalidHeightError(f"height {height} is not held: no block is committed yet")
         raise InvalidHeightError(
-            f"height {height} is not held: this node has heights {min(self._views)} to {self.height}"
+            f"this node holds heights {min(self._views)} to {self.height}, not {height}"
         )
 
     def stage(self, changes: Mapping[bytes, bytes | None]) -> Staged:
@@ -177,14 +181,13 @@ class Database:
 
     def reload(self) -> None:
         """Catch up with writes made straight to `level`."""
-        head = self._read_head()
+        self._move_to(self._read_head())
         self._cache.clear()
-        self._tree = Tree(self.level.get)
+        self._tree = Tree(self._committed.get)
         self._tree_is_ahead = False
         self._staged_in_tree: Staged | None = None
-        if head.height and self._tree.root != head.app_hash:
+        if self.height and self._tree.root != self.app_hash:
             raise corruption(self.level.path, "its tree does not match its app hash")
-        self._move_to(head)
 
     def close(self) -> None:
         self.level.close()
@@ -196,7 +199,7 @@ class Database:
     def _advance_tree(self, staged: Staged) -> None:
         self._staged_in_tree = None
         if self._tree_is_ahead:
-            self._tree = Tree(self.level.get)
+            self._tree = Tree(self._committed.get)
         self._tree_is_ahead = True
         self._tree.update(staged.hashed)
         self._staged_in_tree = staged
@@ -222,16 +225,16 @@ class Database:
         records = self._take_tree_writes(staged)
         self.level.begin_load()
         for group in staged.history, records, staged.hashed, staged.indexes:
-            # In order, LevelDB's tables do not overlap, and so are never merged.
-            self.level.load((key, group[key]) for key in sorted(group))
+            self.level.load(group)
         self.level.finish_load(msgpack.encode(head))
         self.reload()
 
     def _move_to(self, head: Head) -> None:
         self.height, self.app_hash = head.height, head.app_hash
+        snapshot = self._committed.source = self.level.snapshot()
         if head.height:
             views = self._views
-            views[head.height] = View(self.level.snapshot(), head, self._open_view_tree)
+            views[head.height] = View(snapshot, head, self._open_view_tree)
             if len(views) > self._recent_heights:
                 del views[next(iter(views))]
 

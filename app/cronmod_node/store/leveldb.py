@@ -16,7 +16,7 @@ HEAD_KEY = b"#head"
 LOADING_KEY = b"#loading"  # Present while a first state is being written in several batches.
 PAGE_PREFIX = b"#p"
 JOURNAL_PREFIX = b"#j"
-UNHASHED_KEYS_PREFIX = b"#u"
+RESTORED_KEYS_PREFIX = b"#r"
 
 LOAD_BATCH_BYTES = 1 << 20
 
@@ -31,42 +31,44 @@ class LevelReader:
     """Reads the live database, or a snapshot of it, with no cache of ours."""
 
     def __init__(self, source: Any) -> None:
-        self._source = source
+        self.source = source
 
     def get(self, key: bytes) -> bytes | None:
-        value: bytes | None = self._source.get(key, verify_checksums=True)
+        value: bytes | None = self.source.get(key, verify_checksums=True)
         return value
 
     def iterate(self, start: bytes, end: bytes, reverse: bool) -> Iterator[tuple[bytes, bytes]]:
-        if start >= end:
-            return iter(())
-        pairs: Iterator[tuple[bytes, bytes]] = self._source.iterator(
-            start=start, stop=end, reverse=reverse, verify_checksums=True
-        )
-        return pairs
+        # plyvel's own ranges lose a key that equals `start` and comes first in reverse, and can
+        # take a read error for the end of the data.
+        cursor = self.source.raw_iterator(verify_checksums=True)
+        if reverse:
+            cursor.seek(end)
+            if cursor.valid():
+                cursor.prev()
+            else:
+                cursor.seek_to_last()
+        else:
+            cursor.seek(start)
+        step = cursor.prev if reverse else cursor.next
+        while cursor.valid() and start <= (key := cursor.key()) < end:
+            yield key, cursor.value()
+            step()
 
 
 class LevelDb(LevelReader):
-    """An open database in our format."""
+    """An open database. Every write is one batch, atomic and synced."""
 
     def __init__(self, path: Path, *, sync: bool) -> None:
         self.path = path
         self._sync = sync
         self._write_failed = False
         super().__init__(_open(path))
-        try:
-            self._check_format()
-            if self.get(LOADING_KEY) is not None:
-                self.abandon_load()
-        except BaseException:
-            self.close()
-            raise
 
     def snapshot(self) -> Any:
-        return self._source.snapshot()
+        return self.source.snapshot()
 
     def batch(self, *groups: Mapping[bytes, bytes | None]) -> Any:
-        batch = self._source.write_batch(sync=self._sync)
+        batch = self.source.write_batch(sync=self._sync)
         put, delete = batch.put, batch.delete
         for group in groups:
             for key, value in group.items():
@@ -86,42 +88,51 @@ class LevelDb(LevelReader):
 
     def begin_load(self) -> None:
         """Until `finish_load`, whatever is written counts for nothing and is erased on opening."""
+        self.abandon_load()
         self.write(self.batch({LOADING_KEY: b""}))
 
-    def load(self, pairs: Iterable[tuple[bytes, bytes | None]]) -> None:
-        """Write any amount in bounded memory: a batch is held twice, and replayed on opening."""
-        group: Changes = {}
-        size = 0
-        for key, value in pairs:
-            group[key] = value
-            size += len(key) + len(value or b"")
-            if size > LOAD_BATCH_BYTES:
-                self.write(self.batch(group))
-                group, size = {}, 0
-        self.write(self.batch(group))
+    def load(self, changes: Mapping[bytes, bytes | None]) -> None:
+        # In order, LevelDB's tables do not overlap, and so need no merging.
+        self._write_in_parts((key, changes[key]) for key in sorted(changes))
 
     def finish_load(self, head: bytes | None) -> None:
         self.write(self.batch({HEAD_KEY: head, LOADING_KEY: None}))
 
     def abandon_load(self) -> None:
-        keys = self._source.iterator(include_value=False, fill_cache=False)
-        self.load((key, None) for key in keys if key not in (FORMAT_KEY, LOADING_KEY))
-        self.finish_load(None)
+        """Erase an unfinished load, if there is one."""
+        if self.get(LOADING_KEY) is not None:
+            keys = (key for key, _ in self.iterate(b"", b"\xff", False))
+            self._write_in_parts(
+                (key, None) for key in keys if key not in (FORMAT_KEY, LOADING_KEY)
+            )
+            self.finish_load(None)
 
     def revert_to(self, snapshot: Any) -> None:
         wanted = dict(snapshot)
         changes: Changes = {}
-        for key, value in self._source:
+        for key, value in self.source:
             if (old := wanted.pop(key, None)) != value:
                 changes[key] = old
         self.write(self.batch(changes, wanted))
 
     def close(self) -> None:
-        self._source.close()
+        self.source.close()
 
-    def _check_format(self) -> None:
+    def _write_in_parts(self, pairs: Iterable[tuple[bytes, bytes | None]]) -> None:
+        """One huge batch would be held in memory twice over, and replayed at the next opening."""
+        part: Changes = {}
+        size = 0
+        for key, value in pairs:
+            part[key] = value
+            size += len(key) + len(value or b"")
+            if size > LOAD_BATCH_BYTES:
+                self.write(self.batch(part))
+                part, size = {}, 0
+        self.write(self.batch(part))
+
+    def check_format(self) -> None:
         version = self.get(FORMAT_KEY)
-        if version is None and next(iter(self._source), None) is None:
+        if version is None and next(iter(self.source), None) is None:
             self.write(self.batch({FORMAT_KEY: b"%d" % FORMAT_VERSION}))
         elif version is None or not version.isdigit():
             raise StoreError(f"{self.path} is not a cronmod database")

@@ -60,15 +60,15 @@ def _existence(tree: Tree, state: Reader, node: int) -> ics23_pb.ExistenceProof:
         key=key,
         value=value or EMPTY_VALUE_STAND_IN,
         leaf=ics23_pb.LeafOp(
-            hash="SHA256",
-            prehash_key="SHA256",
-            prehash_value="SHA256",
+            hash=ics23_pb.SHA256,
+            prehash_key=ics23_pb.SHA256,
+            prehash_value=ics23_pb.SHA256,
             prefix=LEAF_PREFIX if value else EMPTY_VALUE_LEAF_PREFIX,
         ),
     )
     while node != ROOT:
         sibling = tree.hashes[node ^ 1]
         before, after = (sibling, b"") if node & 1 == RIGHT else (b"", sibling)
-        proof.path.add(hash="SHA256", prefix=INNER_PREFIX + before, suffix=after)
+        proof.path.add(hash=ics23_pb.SHA256, prefix=INNER_PREFIX + before, suffix=after)
         node >>= 1
     return proof

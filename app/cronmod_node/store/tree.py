@@ -27,6 +27,7 @@ INNER_PREFIX = b"\1"
 EMPTY_VALUE_LEAF_PREFIX = b"\0\0"
 EMPTY_VALUE_STAND_IN = b"(empty)"
 
+SUBTREES = 256
 PAGE_LEVELS = 4
 # These two bound the work of opening the tree, and of the block that writes the pages.
 MAX_JOURNAL_KEYS = 8192
@@ -235,7 +236,7 @@ class Tree:
 
 def group_by_subtree(keys: Iterable[bytes]) -> dict[int, list[bytes]]:
     """Group keys by the first byte of their paths. A group touches few pages of any other."""
-    groups: dict[int, list[bytes]] = {subtree: [] for subtree in range(256)}
+    groups: dict[int, list[bytes]] = {subtree: [] for subtree in range(SUBTREES)}
     for key in keys:
         groups[sha256(key).digest()[0]].append(key)
     return groups
