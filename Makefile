@@ -50,7 +50,7 @@ soak: setup ## Run the long reliability test
 contracts: $(DONE)/contracts ## Build the example and test contracts into build/contracts
 
 demo-contract: contracts ## Replace the shipped demo contract with a new build
-	cp build/contracts/counter.wasm app/cronmod_node/demo/
+	install -m 644 build/contracts/counter.wasm app/cronmod_node/demo/
 
 lock: .venv/bin/uv ## Update requirements.lock from pyproject.toml
 	$(UV) pip compile --universal --python-version 3.11 --no-header --no-annotate \
