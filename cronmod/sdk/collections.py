@@ -124,8 +124,13 @@ class Map(Generic[K, V]):
         self, ctx: Context, within: bytes, start: bytes | None, end: bytes | None, reverse: bool
     ) -> Iterator[tuple[bytes, bytes]]:
         """Undecoded entries from `start` up to `end`. Keys and bounds leave `within` out."""
-        gas, prefix = ctx.gas, self.prefix + within
-        gas.consume(SEEK_GAS, "seek")
+        ctx.gas.consume(SEEK_GAS, "seek")
+        return self._steps(ctx, self.prefix + within, start, end, reverse)
+
+    def _steps(
+        self, ctx: Context, prefix: bytes, start: bytes | None, end: bytes | None, reverse: bool
+    ) -> Iterator[tuple[bytes, bytes]]:
+        gas = ctx.gas
         low = prefix + (start or b"")
         high = prefix_end(prefix) if end is None else prefix + end
         if low >= high:

@@ -21,6 +21,10 @@ _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"[]")
 _DEPTH_STEP = {ord("["): 1, ord("]"): -1}
 
 
+class JsonSyntaxError(InvalidJsonError):
+    """The only error here that quotes the decoder."""
+
+
 def exact_number(text: str) -> Decimal:
     if len(text.lower().partition("e")[2].lstrip("+-")) > MAX_EXPONENT_DIGITS:
         raise InvalidJsonError(f"a number's exponent has more than {MAX_EXPONENT_DIGITS} digits")
@@ -45,7 +49,7 @@ def check_json(data: bytes) -> None:
 def read_typed_json(data: bytes, decoder: "msgspec.json.Decoder[T]") -> T:
     """Decode JSON of a known shape.
 
-    The error quotes the decoder, which suits a log. It must not reach state or a contract.
+    The text of a JsonSyntaxError suits a log. It must not reach state or a contract.
     """
     if len(data) > MAX_JSON_BYTES:
         raise InvalidJsonError(f"{len(data)} bytes is over the limit of {MAX_JSON_BYTES}")
@@ -53,7 +57,7 @@ def read_typed_json(data: bytes, decoder: "msgspec.json.Decoder[T]") -> T:
     try:
         return decoder.decode(data)
     except msgspec.DecodeError as error:
-        raise InvalidJsonError(_explain(data, error)) from None
+        raise JsonSyntaxError(_explain(data, error)) from None
     except UnicodeError:
         raise InvalidJsonError("the text is not UTF-8") from None
 

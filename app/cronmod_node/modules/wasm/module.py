@@ -1,0 +1,45 @@
+"""Puts the module's parts together."""
+
+from collections.abc import Mapping
+
+from cronmod.proto import wasm_pb
+from cronmod.sdk.context import Context
+from cronmod.sdk.gas import GasMeter
+from cronmod.sdk.module import Module
+from cronmod.sdk.router import Router
+from cronmod_node.modules.bank import Bank
+from cronmod_node.modules.wasm import genesis
+from cronmod_node.modules.wasm.codes import unpack_code
+from cronmod_node.modules.wasm.contracts import Contracts
+from cronmod_node.modules.wasm.messages import Messages
+from cronmod_node.modules.wasm.queries import Queries
+from cronmod_node.vm import CodeInfo, Vm
+
+
+class Wasm(Module[wasm_pb.GenesisState]):
+    name = "wasm"
+
+    def __init__(self, vm: Vm, bank: Bank, router: Router, allowed_queries: frozenset[str]) -> None:
+        """Contracts may use the gRPC paths in `allowed_queries`, so each must be deterministic."""
+        self._vm = vm
+        self._bank = bank
+        self.contracts = Contracts(vm, bank, router, allowed_queries)
+
+    def services(self) -> Mapping[str, object]:
+        return {
+            "cosmwasm.wasm.v1.Msg": Messages(self._vm, self._bank, self.contracts),
+            "cosmwasm.wasm.v1.Query": Queries(self.contracts),
+        }
+
+    def check_code(self, code: bytes) -> CodeInfo:
+        """Describe plain or gzipped code, or raise the ChainError that an upload would meet."""
+        return self._vm.load(unpack_code(code, GasMeter()))
+
+    def default_genesis(self, denom: str) -> wasm_pb.GenesisState:
+        return genesis.default_state()
+
+    def import_genesis(self, ctx: Context, state: wasm_pb.GenesisState) -> None:
+        genesis.import_state(ctx, self._vm, state)
+
+    def export_genesis(self, ctx: Context) -> wasm_pb.GenesisState:
+        return genesis.export_state(ctx)
