@@ -44,11 +44,11 @@ class ContractInfo(_Message):
     label: str
     created: Final[AbsoluteTxPosition]
     ibc_port_id: str
-    ibc2_port_id: str
     extension: Final[google_pb.Any]
+    ibc2_port_id: str
     def __init__(self, *, code_id:int|None=..., creator:str|None=..., admin:str|None=...,
         label:str|None=..., created:AbsoluteTxPosition|None=..., ibc_port_id:str|None=...,
-        ibc2_port_id:str|None=..., extension:google_pb.Any|None=...)->None:...
+        extension:google_pb.Any|None=..., ibc2_port_id:str|None=...)->None:...
 class ContractCodeHistoryEntry(_Message):
     operation: int
     code_id: int
