@@ -182,10 +182,10 @@ def test_a_database_that_lost_its_current_file_is_not_started_afresh(tmp_path, o
 def test_iteration_does_not_take_damage_for_the_end_of_the_data(tmp_path, open_database, reverse):
     value = random.Random(0).randbytes(50_000)
     database = open_database()
-    commit(database, {b"a": bytes(5000), b"z": value})
+    commit(database, {b"a": bytes(5000), b"~damaged": value})
     database.close()
     open_database().close()
     [table] = (tmp_path / "data").glob("*.ldb")
     table.write_bytes(table.read_bytes().replace(value[25_000:25_010], bytes(10)))
     with pytest.raises(plyvel.CorruptionError):
-        list(open_database().latest.iterate(b"a", b"{", reverse))
+        list(open_database().latest.iterate(b"a", b"\xff", reverse))

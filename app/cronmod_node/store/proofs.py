@@ -12,6 +12,7 @@ from cronmod_node.store.tree import (
     EMPTY_VALUE_STAND_IN,
     INNER_PREFIX,
     LEAF_PREFIX,
+    PATH_BITS,
     ROOT,
     Tree,
 )
@@ -25,12 +26,12 @@ def prove(tree: Tree, state: Reader, key: bytes) -> ics23_pb.CommitmentProof:
     if tree.root == EMPTY:
         raise NotFoundError("an empty state has no proofs")
     path = sha256(key).digest()
-    node = tree.descend(path)
-    occupant = tree.leaf_keys.get(node)
+    node = _end_of_path(tree, path)
+    occupant = tree.key_at(node)
     if occupant == key:
         return ics23_pb.CommitmentProof(exist=_existence(tree, state, node))
     neighbours = [_neighbour(tree, node, LEFT), _neighbour(tree, node, RIGHT)]
-    if occupant is not None:
+    if occupant:
         neighbours[LEFT if sha256(occupant).digest() < path else RIGHT] = node
     left, right = (_existence(tree, state, leaf) if leaf else None for leaf in neighbours)
     return ics23_pb.CommitmentProof(
@@ -38,23 +39,28 @@ def prove(tree: Tree, state: Reader, key: bytes) -> ics23_pb.CommitmentProof:
     )
 
 
+def _end_of_path(tree: Tree, path: bytes) -> int:
+    """The leaf or empty node that a path leads to."""
+    bottom = ROOT << PATH_BITS | int.from_bytes(path)
+    nodes = (bottom >> height for height in range(PATH_BITS, -1, -1))
+    return next(node for node in nodes if tree.key_at(node) or tree.hash_at(node) == EMPTY)
+
+
 def _neighbour(tree: Tree, node: int, side: int) -> int | None:
     """The nearest leaf on one side of a node."""
-    while node != ROOT and (node & 1 == side or tree.hashes[node ^ 1] == EMPTY):
+    while node != ROOT and (node & 1 == side or tree.hash_at(node ^ 1) == EMPTY):
         node >>= 1
     if node == ROOT:
         return None
     node ^= 1
-    while node not in tree.leaf_keys:
-        if 2 * node not in tree.hashes:
-            tree.load_page(node)
+    while not tree.key_at(node):
         nearer = 2 * node + 1 - side
-        node = nearer ^ 1 if tree.hashes[nearer] == EMPTY else nearer
+        node = nearer ^ 1 if tree.hash_at(nearer) == EMPTY else nearer
     return node
 
 
 def _existence(tree: Tree, state: Reader, node: int) -> ics23_pb.ExistenceProof:
-    key = tree.leaf_keys[node]
+    key = tree.key_at(node)
     value = state.get(key)
     proof = ics23_pb.ExistenceProof(
         key=key,
@@ -67,7 +73,7 @@ def _existence(tree: Tree, state: Reader, node: int) -> ics23_pb.ExistenceProof:
         ),
     )
     while node != ROOT:
-        sibling = tree.hashes[node ^ 1]
+        sibling = tree.hash_at(node ^ 1)
         before, after = (sibling, b"") if node & 1 == RIGHT else (b"", sibling)
         proof.path.add(hash=ics23_pb.SHA256, prefix=INNER_PREFIX + before, suffix=after)
         node >>= 1

@@ -114,7 +114,7 @@ class Restore:
         # Keys arrive scattered over the tree. They are filed by subtree, to build one at a time.
         filed = {
             _filing_prefix(subtree) + b"%d" % index: msgpack.encode(keys)
-            for subtree, keys in group_by_subtree(state).items()
+            for subtree, keys in enumerate(group_by_subtree(state))
             if keys
         }
         self._level.write(self._level.batch(state, filed))

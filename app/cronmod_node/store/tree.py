@@ -1,24 +1,35 @@
 """The sparse Merkle tree of ICS-23's SmtSpec.
 
 A key's path is its SHA-256, and its leaf sits at the shortest prefix that no other path shares.
-Nodes are numbered as in a heap: the root is 1, and the children of n are 2n and 2n + 1. So the
-loaded part of the tree is a flat table, which the garbage collector does not walk.
 
-On disk the tree is pages of four levels. Most blocks write no page, only a journal of the keys
-that the pages are behind on; opening the tree hashes those keys again. So a key that changes in
-every block costs no write here, however deep the tree is.
+Most blocks store no page, only a journal of the keys that the stored pages are behind on; opening
+the tree hashes those keys again. So a key that changes in every block costs almost no write here,
+however deep the tree is.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from hashlib import sha256
-from itertools import compress, filterfalse
+from itertools import filterfalse
 
 from msgspec import msgpack
 
-from cronmod_node.store.leveldb import JOURNAL_PREFIX, PAGE_PREFIX, Changes, StoreError
+from cronmod_node.store.leveldb import JOURNAL_PREFIX, Changes, StoreError
+from cronmod_node.store.page import (
+    ANCESTORS,
+    BOTTOM_ROW,
+    LEVELS,
+    TOP,
+    UNUSED,
+    Page,
+    hashing_order,
+    locate,
+    page_key,
+)
 
-ROOT = 1
+ROOT = 1  # Nodes are numbered as in a heap.
 PATH_BITS = 256
+SUBTREES = 256
 EMPTY = bytes(32)
 LEAF_PREFIX = b"\0"
 INNER_PREFIX = b"\1"
@@ -27,19 +38,18 @@ INNER_PREFIX = b"\1"
 EMPTY_VALUE_LEAF_PREFIX = b"\0\0"
 EMPTY_VALUE_STAND_IN = b"(empty)"
 
-SUBTREES = 256
-PAGE_LEVELS = 4
-# These two bound the work of opening the tree, and of the block that writes the pages.
+# These two bound the work of opening the tree, and of the block that stores the pages.
 MAX_JOURNAL_KEYS = 8192
 MAX_JOURNAL_BLOCKS = 64
-MAX_LOADED_BYTES = 96 << 20
-NODE_BYTES = 200
+MAX_LOADED_BYTES = 64 << 20
+# Roughly what Python spends on each, beyond its stored size.
+PAGE_OVERHEAD_BYTES = 1200
+LEAF_OVERHEAD_BYTES = 300
 
 _NOT_HASHED_YET = b"?"
-_new_inner_hasher = sha256(INNER_PREFIX).copy  # Cheaper than the constructor and a concatenation.
-_decode_page = msgpack.Decoder(tuple[list[bytes | None], list[bytes | None]]).decode
-_decode_keys = msgpack.Decoder(list[bytes]).decode
-_encode = msgpack.Encoder().encode
+# Copying a hasher is cheaper than making one and joining its input.
+_new_hasher = sha256().copy
+_new_inner_hasher = sha256(INNER_PREFIX).copy
 
 
 class Tree:
@@ -47,13 +57,11 @@ class Tree:
 
     def __init__(self, get: Callable[[bytes], bytes | None]) -> None:
         self._get = get
-        # A loaded node's ancestors, and their siblings, are always loaded too.
-        self.hashes: dict[int, bytes] = {}
-        self.leaf_keys: dict[int, bytes] = {}
+        self._pages: dict[int, Page] = {}
         # Where each recently written key sits, and how its leaf's preimage starts.
-        self._leaves: dict[bytes, tuple[int, bytes]] = {}
-        self._loaded_key_bytes = 0
-        self._changed_nodes: set[int] = set()
+        self._leaves: dict[bytes, tuple[Page, int, bytes]] = {}
+        self._loaded_bytes = 0
+        self._changed_pages: set[Page] = set()
         self._unwritten_pages: Changes = {}
         self._unjournaled_keys: list[bytes] = []
         self._journaled_keys: set[bytes] = set()
@@ -61,24 +69,31 @@ class Tree:
         self._journal_blocks = 0
         self._unload()
         while record := get(_journal_key(self._journal_length)):
-            self._journaled_keys.update(_decode_keys(record))
+            self._journaled_keys.update(msgpack.decode(record))
             self._journal_length += 1
-        self._apply({key: get(key) for key in self._journaled_keys})
+        self._apply({key: get(key) for key in sorted(self._journaled_keys)})
 
     @property
     def root(self) -> bytes:
-        return self.hashes[ROOT]
+        return self._root_page.hashes[TOP]
+
+    def hash_at(self, node: int) -> bytes:
+        number, slot = locate(node)
+        return self._page(number).hashes[slot]
+
+    def key_at(self, node: int) -> bytes:
+        """The key of a leaf, or no bytes for any other node."""
+        number, slot = locate(node)
+        return self._page(number).keys.get(slot, b"")
 
     def update(self, changes: Mapping[bytes, bytes | None]) -> None:
         if len(changes) <= MAX_JOURNAL_KEYS:
             self._apply(changes)
             self._unjournaled_keys += filterfalse(self._journaled_keys.__contains__, changes)
             return
-        for keys in group_by_subtree(changes).values():
+        for keys in group_by_subtree(changes):
             self._apply({key: changes[key] for key in keys})
-            if self._is_full():
-                self._encode_pages()
-        self._encode_pages()
+            self._encode_pages()
 
     def take_writes(self, *, pages: bool = False) -> Changes:
         """What must be stored in the same batch as the changes since the last call."""
@@ -89,7 +104,7 @@ class Tree:
             or self._unwritten_pages
             or self._journal_blocks > MAX_JOURNAL_BLOCKS
             or len(self._journaled_keys) + len(new_keys) > MAX_JOURNAL_KEYS
-            or self._is_full()
+            or self._loaded_bytes > MAX_LOADED_BYTES
         ):
             self._encode_pages()
             writes, self._unwritten_pages = self._unwritten_pages, {}
@@ -101,160 +116,156 @@ class Tree:
             return {}
         self._journaled_keys.update(new_keys)
         self._journal_length += 1
-        return {_journal_key(self._journal_length - 1): _encode(new_keys)}
-
-    def descend(self, path: bytes) -> int:
-        """Load the nodes along a path, and return the leaf or empty node at its end."""
-        hashes = self.hashes
-        bottom = 1 << PATH_BITS | int.from_bytes(path)
-        height = PATH_BITS
-        while True:
-            node = bottom >> height
-            if bottom >> (height - PAGE_LEVELS) in hashes:
-                height -= PAGE_LEVELS
-            elif node + node in hashes:
-                height -= 1
-            elif node in self.leaf_keys or hashes[node] == EMPTY:
-                return node
-            else:
-                self.load_page(node)
-
-    def load_page(self, top: int) -> None:
-        page_key = _page_key(top)
-        page = self._unwritten_pages.get(page_key) or self._get(page_key)
-        if page is None:
-            if top != ROOT:
-                raise StoreError(f"the database is corrupt: tree page {top} is missing")
-            self.hashes[ROOT] = EMPTY
-            return
-        hashes, keys = _decode_page(page)
-        nodes = _page_nodes(top)
-        self.hashes.update(zip(compress(nodes, hashes), filter(None, hashes), strict=False))
-        self.leaf_keys.update(zip(compress(nodes, keys), filter(None, keys), strict=False))
-        self._loaded_key_bytes += sum(map(len, filter(None, keys)))
+        return {_journal_key(self._journal_length - 1): msgpack.encode(new_keys)}
 
     def _apply(self, changes: Mapping[bytes, bytes | None]) -> None:
-        hashes, find_leaf = self.hashes, self._leaves.get
-        ancestors = {0}
-        add_ancestor = ancestors.add
-        removed_any = False
+        stale_pages: defaultdict[int, list[Page]] = defaultdict(list)
+        # Removals come first, so that no slot stops being an inner node once it is marked stale.
+        if None in changes.values():
+            for key in [key for key, value in changes.items() if value is None]:
+                self._remove(key)
+        find_leaf, new_hasher = self._leaves.get, _new_hasher
         for key, value in changes.items():
             if value is None:
-                node = self._remove(key)
-                removed_any = True
+                page, slot = self._descend(sha256(key).digest())
             else:
-                node, start = find_leaf(key) or self._place(key)
+                page, slot, start = find_leaf(key) or self._place(key)
                 if not value:
                     start, value = EMPTY_VALUE_LEAF_PREFIX + start[1:], EMPTY_VALUE_STAND_IN
-                hashes[node] = sha256(start + sha256(value).digest()).digest()
-            node >>= 1
-            while node not in ancestors:
-                add_ancestor(node)
-                node >>= 1
-        ancestors.remove(0)
-        self._changed_nodes |= ancestors
-        if removed_any:
-            ancestors = {node for node in ancestors if node + node in hashes}
-        new_hasher = _new_inner_hasher
-        for node in sorted(ancestors, reverse=True):
-            left = node + node
-            hasher = new_hasher()
-            hasher.update(hashes[left])
-            hasher.update(hashes[left + 1])
-            hashes[node] = hasher.digest()
+                value_hasher, hasher = new_hasher(), new_hasher()
+                value_hasher.update(value)
+                hasher.update(start + value_hasher.digest())
+                page.hashes[slot] = hasher.digest()
+            if not page.stale:
+                stale_pages[page.depth].append(page)
+            page.stale |= ANCESTORS[slot]
+        for depth in range(max(stale_pages, default=-1), -1, -1):
+            self._changed_pages.update(stale_pages[depth])
+            _rehash(stale_pages[depth], stale_pages[depth - 1])
 
-    def _place(self, key: bytes) -> tuple[int, bytes]:
+    def _descend(self, path: bytes) -> tuple[Page, int]:
+        """Find the leaf or empty node at the end of a path."""
+        page, bits, height = self._root_page, int.from_bytes(path), PATH_BITS
+        bits |= ROOT << PATH_BITS
+        while True:
+            height -= LEVELS
+            below = bits >> height
+            if loaded := self._pages.get(below):
+                page = loaded
+                continue
+            hashes, slot = page.hashes, BOTTOM_ROW + below % BOTTOM_ROW
+            while not hashes[slot]:
+                slot >>= 1
+            if slot in page.keys or hashes[slot] == EMPTY:
+                return page, slot
+            page = self._page(below)
+
+    def _place(self, key: bytes) -> tuple[Page, int, bytes]:
         """Find the key's leaf, or make room for it."""
         path = sha256(key).digest()
-        node = self.descend(path)
-        occupant = self.leaf_keys.get(node)
-        if occupant is not None and occupant != key:
-            node = self._split(node, path, sha256(occupant).digest())
-        self.leaf_keys[node] = key
-        self._loaded_key_bytes += len(key)
-        leaf = self._leaves[key] = node, LEAF_PREFIX + path
+        page, slot = self._descend(path)
+        if page.keys.get(slot, key) != key:
+            page, slot = self._split(page, slot, int.from_bytes(path))
+        page.keys[slot] = key
+        self._loaded_bytes += LEAF_OVERHEAD_BYTES + len(key)
+        leaf = self._leaves[key] = page, slot, LEAF_PREFIX + path
         return leaf
 
-    def _split(self, node: int, path: bytes, occupant_path: bytes) -> int:
+    def _split(self, page: Page, slot: int, path: int) -> tuple[Page, int]:
         """Push a leaf down to where its path parts from a new one, whose place is returned."""
-        hashes, bits = self.hashes, int.from_bytes(path)
-        parting_height = (bits ^ int.from_bytes(occupant_path)).bit_length() - 1
-        place = (1 << PATH_BITS | bits) >> parting_height
-        self._move_leaf(node, place ^ 1)
-        parent = place >> 1
-        while parent != node:
-            hashes[parent], hashes[parent ^ 1] = _NOT_HASHED_YET, EMPTY
-            parent >>= 1
-        return place
+        leaf_hash, key = page.hashes[slot], self._lift(page, slot)
+        difference = path ^ int.from_bytes(sha256(key).digest())
+        height = PATH_BITS - page.depth * LEVELS - (slot.bit_length() - 1)
+        while not difference >> height:
+            page.hashes[slot] = _NOT_HASHED_YET
+            if slot >= BOTTOM_ROW:
+                page, slot = self._add_page(page.number_below(slot), page, None), TOP
+            height -= 1
+            slot = 2 * slot + (path >> height & 1)
+            page.hashes[slot ^ 1] = EMPTY
+        page.hashes[slot ^ 1], page.keys[slot ^ 1] = leaf_hash, key
+        return page, slot
 
-    def _remove(self, key: bytes) -> int:
-        """Remove the key's leaf, if any, and return where it was."""
-        hashes, leaf_keys = self.hashes, self.leaf_keys
-        place = self.descend(sha256(key).digest())
-        if leaf_keys.get(place) != key:
-            return place
-        del leaf_keys[place]
-        self._leaves.pop(key, None)
-        hashes[place] = EMPTY
-        survivor = place ^ 1
-        while survivor > ROOT and survivor in leaf_keys and hashes[survivor ^ 1] == EMPTY:
-            self._move_leaf(survivor, survivor >> 1)
-            del hashes[survivor], hashes[survivor ^ 1]
-            survivor >>= 1
-        return place
+    def _remove(self, key: bytes) -> None:
+        """Remove the key's leaf, if any. A leaf that this leaves alone rises as far as it can."""
+        page, slot = self._descend(sha256(key).digest())
+        if page.keys.get(slot) != key:
+            return
+        self._lift(page, slot)
+        page.hashes[slot] = EMPTY
+        slot ^= 1
+        while slot > TOP and slot in page.keys and page.hashes[slot ^ 1] == EMPTY:
+            leaf_hash, survivor = page.hashes[slot], self._lift(page, slot)
+            page.hashes[slot] = page.hashes[slot ^ 1] = UNUSED
+            slot >>= 1
+            if slot == TOP and page.parent:
+                self._changed_pages.add(self._pages.pop(page.number))
+                page, slot = page.parent, page.slot_in_parent
+            page.hashes[slot], page.keys[slot] = leaf_hash, survivor
 
-    def _move_leaf(self, source: int, target: int) -> None:
-        key = self.leaf_keys[target] = self.leaf_keys.pop(source)
-        self.hashes[target] = self.hashes[source]
+    def _lift(self, page: Page, slot: int) -> bytes:
+        """Take a leaf's key out of its slot."""
+        key = page.keys.pop(slot)
         self._leaves.pop(key, None)
+        return key
+
+    def _page(self, number: int) -> Page:
+        if page := self._pages.get(number):
+            return page
+        stored = self._read_page(number)
+        if stored is None:
+            raise StoreError(f"the database is corrupt: tree page {number:x} is missing")
+        return self._add_page(number, self._page(number >> LEVELS), stored)
+
+    def _read_page(self, number: int) -> bytes | None:
+        key = page_key(number)
+        return self._unwritten_pages.get(key) or self._get(key)
+
+    def _add_page(self, number: int, parent: Page | None, stored: bytes | None) -> Page:
+        page = self._pages[number] = Page(number, parent, stored)
+        self._loaded_bytes += PAGE_OVERHEAD_BYTES + len(stored or b"")
+        return page
 
     def _encode_pages(self) -> None:
-        hash_at, key_at = self.hashes.get, self.leaf_keys.get
-        self._changed_nodes.add(ROOT)
-        for top in self._changed_nodes:
-            if top.bit_length() % PAGE_LEVELS != 1:
-                continue
-            page = None
-            if top == ROOT or top + top in self.hashes:
-                nodes = _page_nodes(top)
-                page = _encode((list(map(hash_at, nodes)), list(map(key_at, nodes))))
-            self._unwritten_pages[_page_key(top)] = page
-        self._changed_nodes.clear()
-        if self._is_full():
+        for changed in self._changed_pages:
+            page = self._pages.get(changed.number)
+            self._unwritten_pages[page_key(changed.number)] = page.encode() if page else None
+        self._changed_pages.clear()
+        if self._loaded_bytes > MAX_LOADED_BYTES:
             self._unload()
 
-    def _is_full(self) -> bool:
-        return len(self.hashes) * NODE_BYTES + self._loaded_key_bytes > MAX_LOADED_BYTES
-
     def _unload(self) -> None:
-        self.hashes.clear()
-        self.leaf_keys.clear()
         self._leaves.clear()
-        self._loaded_key_bytes = 0
-        self.load_page(ROOT)
+        self._pages.clear()
+        self._loaded_bytes = 0
+        self._root_page = self._add_page(ROOT, None, self._read_page(ROOT))
+        self._root_page.hashes[TOP] = self.root or EMPTY
 
 
-def group_by_subtree(keys: Iterable[bytes]) -> dict[int, list[bytes]]:
-    """Group keys by the first byte of their paths. A group touches few pages of any other."""
-    groups: dict[int, list[bytes]] = {subtree: [] for subtree in range(SUBTREES)}
+def _rehash(pages: list[Page], stale_parents: list[Page]) -> None:
+    new_hasher = _new_inner_hasher
+    for page in pages:
+        hashes = page.hashes
+        for slot, left, right in hashing_order(page.stale):
+            hasher = new_hasher()
+            hasher.update(hashes[left])
+            hasher.update(hashes[right])
+            hashes[slot] = hasher.digest()
+        page.stale = 0
+        if parent := page.parent:
+            slot = page.slot_in_parent
+            parent.hashes[slot] = hashes[TOP]
+            if not parent.stale:
+                stale_parents.append(parent)
+            parent.stale |= ANCESTORS[slot]
+
+
+def group_by_subtree(keys: Iterable[bytes]) -> list[tuple[bytes, ...]]:
+    """Group keys by the first byte of their paths. Groups share only the top two pages."""
+    groups: list[list[bytes]] = [[] for _ in range(SUBTREES)]
     for key in keys:
         groups[sha256(key).digest()[0]].append(key)
-    return groups
-
-
-def _page_nodes(top: int) -> list[int]:
-    return [
-        top,
-        *range(2 * top, 2 * top + 2),
-        *range(4 * top, 4 * top + 4),
-        *range(8 * top, 8 * top + 8),
-        *range(16 * top, 16 * top + 16),
-    ]
-
-
-def _page_key(top: int) -> bytes:
-    """The path in hexadecimal, after a 1. So a page sorts just before the pages below it."""
-    return b"%b%x" % (PAGE_PREFIX, top)
+    return list(map(tuple, groups))  # The garbage collector stops walking tuples of bytes.
 
 
 def _journal_key(index: int) -> bytes:
