@@ -30,9 +30,8 @@ def check_contract(module: Module) -> None:
     parameters = sum(len(signature.parameters) for signature in module.defined)
     check_limit(parameters, limits.MAX_TOTAL_PARAMETERS, "parameters in all")
     if missing := sorted(required_capabilities(module) - limits.CAPABILITIES):
-        raise InvalidCodeError(
-            f"the contract requires capabilities that this chain lacks: {quoted(', '.join(missing))}"
-        )
+        names = quoted(", ".join(missing))
+        raise InvalidCodeError(f"the contract requires capabilities that this chain lacks: {names}")
 
 
 def required_capabilities(module: Module) -> frozenset[str]:

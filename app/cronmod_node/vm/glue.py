@@ -70,7 +70,7 @@ def _import(number: int, spec: Import) -> str:
             steps.append(_input(at, parameter))
     if spec.surcharge:
         steps.append(
-            f"(global.set $surcharge (i64.add (global.get $surcharge) (i64.const {spec.surcharge})))"
+            f"(i64.add (global.get $surcharge) (i64.const {spec.surcharge})) global.set $surcharge"
             f" (call $charge (i64.const {spec.gas + spec.surcharge}))"
         )
     if spec.name == "abort":
@@ -94,8 +94,7 @@ def _input(at: int, parameter: Parameter) -> str:
     if parameter.kind is Kind.OPTIONAL_REGION:
         return f"(if (local.get {at}) (then {read}) (else {store}))"
     if parameter.kind is Kind.TEXT:
-        return (
-            f"{read} (if (local.get $length) (then (call $charge_bytes (i64.const {prices.TEXT_GAS})"
-            f" (i64.const {prices.TEXT_GAS_PER_BYTE}) (local.get $length))))"
-        )
+        price = f"(i64.const {prices.TEXT_GAS}) (i64.const {prices.TEXT_GAS_PER_BYTE})"
+        charge = f"(call $charge_bytes {price} (local.get $length))"
+        return f"{read} (if (local.get $length) (then {charge}))"
     return read

@@ -24,9 +24,6 @@ from cronmod_node.vm.errors import InvalidCodeError
 from cronmod_node.vm.metering import Meter
 from cronmod_node.vm.module import Module, split_sections
 
-_BULKY_INSTRUCTION_WEIGHT = 16
-_FUNCTION_WEIGHT = 16
-_DECLARATION_WEIGHT = 64
 _MAX_METERED_FUNCTION_BYTES = 7_000_000  # wasmtime refuses a little more.
 
 _MUTABLE_I64, _MUTABLE_I32 = b"\x7e\x01\x42\0\x0b", b"\x7f\x01\x41\0\x0b"
@@ -54,6 +51,8 @@ _HELPERS = """(module
     (global.set {pages} (i32.add (global.get {pages}) (local.get $delta)))
     (local.set $missing (i32.sub (global.get {pages}) (memory.size)))
     (if (i32.gt_s (local.get $missing) (i32.const 0)) (then
+      (if (i32.eq (memory.size) (i32.const {real_pages}))
+        (then (call {charge} (i32.const {outgrow_surcharge}))))
       (local.set $delta (local.get $missing))
       (loop $each_page
         (call {charge} (i32.const {page_surcharge}))
@@ -111,10 +110,7 @@ def instrument(code: bytes) -> tuple[bytes, Manifest]:
         raise InvalidCodeError("the module does not pass WebAssembly validation") from error
     rewriter = _Rewriter(module)
     wasm = rewriter.rewrite(functions)
-    # This stands for the size of the machine code, which itself differs between processors.
-    weight = len(wasm) + local_count + _FUNCTION_WEIGHT * len(functions)
-    weight += _BULKY_INSTRUCTION_WEIGHT * sum(function.bulky_count for function in functions)
-    weight += _DECLARATION_WEIGHT * (len(module.types) + len(module.data) + len(module.elements))
+    weight = len(wasm) + _hidden_weight(module, functions)
     return wasm, Manifest(
         entries=rewriter.entries,
         imports=[name.removeprefix("env.") for name, _ in module.imports],
@@ -124,6 +120,19 @@ def instrument(code: bytes) -> tuple[bytes, Manifest]:
         data_start=min((span.start for span in module.data if span), default=0),
         data_end=max((span.stop for span in module.data if span), default=0),
         call_sdk_gas=prices.call_sdk_gas(weight, module.memories[0]),
+    )
+
+
+def _hidden_weight(module: Module, functions: list[flow.Flow]) -> int:
+    """What takes longer to load than its size suggests, in bytes of ordinary code.
+
+    The size of the machine code would be a better guide, but it differs between processors.
+    """
+    return (
+        sum(16 + 3 * function.local_count + 20 * function.bulky_count for function in functions)
+        + sum(128 + 12 * len(signature.parameters) for signature in module.types)
+        + 16 * sum(map(len, module.elements))
+        + 32 * (len(module.data) + len(module.elements))
     )
 
 
@@ -199,6 +208,8 @@ class _Rewriter:
         )
         text = _HELPERS.format(
             dispatch="".join(dispatch),
+            real_pages=real_pages(self._module.memories[0]),
+            outgrow_surcharge=prices.OUTGROW_SDK_GAS * prices.VM_GAS_PER_SDK_GAS,
             page_surcharge=prices.PAGE_SDK_GAS * prices.VM_GAS_PER_SDK_GAS,
             charge_bulk=_CHARGE_BULK.format(most=limits.MAX_PAGES * limits.PAGE_BYTES, **names),
             **names,

@@ -90,7 +90,10 @@ class Vm:
         if arity != len(args) or len(payload) > MAX_INPUT_BYTES or stack_left < 0:
             _check_call(entry, arity, len(args), len(payload), stack_left)
 
-        instance = self._take_instance(program)
+        try:
+            instance = program.idle.pop() if self._reuse_instances else program.new_instance()
+        except IndexError:
+            instance = program.new_instance()
         instance.host, instance.gas, mail = host, gas, instance.mail
         _write_header(
             mail, 0, 0, number, arity, read_only, stack_left, gas.limit, used,
@@ -105,14 +108,6 @@ class Vm:
         self._release(program, instance, reusable)
         gas.consume(-(-spent // VM_GAS_PER_SDK_GAS), GAS_PURPOSE)
         return result
-
-    def _take_instance(self, program: Program) -> Instance:
-        if self._reuse_instances:
-            try:
-                return program.idle.pop()
-            except IndexError:
-                pass
-        return Instance(program.native, program.manifest)
 
     def _release(self, program: Program, instance: Instance, reusable: int) -> None:
         del instance.host, instance.gas
@@ -177,8 +172,6 @@ class Vm:
         ):
             oldest = self._programs.pop(next(iter(self._programs)))
             self._cached_call_gas -= oldest.call_gas
-            while self._disk and oldest.idle:
-                oldest.idle.pop().close()
 
 
 def _charge_start(gas: GasMeter, price: int) -> None:

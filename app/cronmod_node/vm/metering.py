@@ -55,7 +55,8 @@ class Meter:
         return b"".join((head, *self._instructions(function), tail))
 
     def _instructions(self, function: Flow) -> list[bytes]:
-        body, copied, pieces = function.body, function.start, []
+        body, copied = function.body, function.start
+        pieces: list[bytes] = []
         owed: int | None = 0  # None in code that cannot be reached.
         for opcode, start, end, gas, label, depth in function.steps:
             if owed is not None:

@@ -16,19 +16,22 @@ HUMANIZE_GAS = 5 * VM_GAS_PER_SDK_GAS
 VALIDATE_GAS = CANONICALIZE_GAS + HUMANIZE_GAS
 
 # Surcharges, where that schedule would sell time too cheaply. See benchmarks/gas_prices.py.
-ADDRESS_SURCHARGE = 200 * VM_GAS_PER_SDK_GAS
+ADDRESS_SURCHARGE = 100 * VM_GAS_PER_SDK_GAS
 NEXT_SURCHARGE = 10 * VM_GAS_PER_SDK_GAS
 QUERY_SURCHARGE, QUERY_SURCHARGE_PER_BYTE = 200 * VM_GAS_PER_SDK_GAS, VM_GAS_PER_SDK_GAS // 4
 BULK_SURCHARGE, BULK_SURCHARGE_PER_BYTE = 10_000, 100
-GROW_SURCHARGE = 2_000
+GROW_SURCHARGE = 4_000
 PAGE_SDK_GAS = 250
+OUTGROW_SDK_GAS = 1_500  # Once a call, since an instance that outgrows its spare pages is replaced.
 
 CALL_SDK_GAS = 3_000
-CODE_WEIGHT_PER_SDK_GAS = 64
+LOAD_SDK_GAS = 1_000
+CODE_WEIGHT_PER_SDK_GAS = 50
 FREE_INITIAL_PAGES = 17
 
 
 def call_sdk_gas(code_weight: int, initial_pages: int) -> int:
     """The price of starting a call. It covers fetching the code from disk, cached or not."""
     paid_pages = max(0, initial_pages - FREE_INITIAL_PAGES)
-    return CALL_SDK_GAS + code_weight // CODE_WEIGHT_PER_SDK_GAS + paid_pages * PAGE_SDK_GAS
+    loading = LOAD_SDK_GAS + code_weight // CODE_WEIGHT_PER_SDK_GAS
+    return CALL_SDK_GAS + loading + paid_pages * PAGE_SDK_GAS

@@ -41,6 +41,13 @@ class Program:
         self.call_gas = manifest.call_sdk_gas
         self.idle: list[Instance] = []
 
+    def __del__(self) -> None:
+        for instance in self.idle:
+            instance.close()
+
+    def new_instance(self) -> Instance:
+        return Instance(self.native, self.manifest)
+
     def info(self, checksum: bytes) -> CodeInfo:
         capabilities, version = frozenset(self.manifest.capabilities), self.manifest.migrate_version
         return CodeInfo(checksum, frozenset(self.entries), capabilities, version, self.call_gas)

@@ -34,7 +34,7 @@ GAS_PURPOSE = "wasm contract"
 
 _READ, _WRITE, _VALIDATE = (IMPORT_NUMBERS[n] for n in ("db_read", "db_write", "addr_validate"))
 _ASCENDING, _DESCENDING = 1, 2
-_read_request = Struct(f"<{IMPORT * 8}x3q").unpack_from
+_read_request = Struct(f"<{IMPORT * 8}x5q").unpack_from
 
 
 class _Nesting(threading.local):
@@ -75,14 +75,13 @@ class Server:
 
     def serve(self) -> int:
         """The one callback. If it raises, the reply stays unset and the glue ends the call."""
-        number, start, end = _read_request(self.mail)
+        number, start, end, second_start, second_end = _read_request(self.mail)
         words = self.words
-        first = self.memory[start:end] if number <= _WRITE else b""
         if number == _READ:
-            value = self.host.read(first)
+            value = self.host.read(self.memory[start:end])
             reply = 0 if value is None else self._payload(value)
         elif number == _WRITE:
-            self.host.write(first, self.memory[words[OPERANDS + 2] : words[OPERANDS + 3]])
+            self.host.write(self.memory[start:end], self.memory[second_start:second_end])
             reply = 0
         elif number == _VALIDATE:
             reply = self._convert_address(IMPORTS[number], self.memory[start:end])
