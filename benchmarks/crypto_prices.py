@@ -31,6 +31,7 @@ def slow_uses():
     yield name, "16 long messages", batch(16, share="key", message_bytes=2**17)
     yield name, "16 of one long message", batch(16, share="message", message_bytes=2**17)
     yield name, "empty sections", (bytes(2**16), bytes(68 * 256), bytes(36 * 256))
+    yield name, "empty messages", (bytes(4 * 256), b"", b"")
     yield name, "empty keys", (b"", b"", bytes(36 * 256))
     for group, points in (("g1", make.g1), ("g2", make.g2)):
         for count in (1, 100):

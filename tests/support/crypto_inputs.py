@@ -119,6 +119,7 @@ def _spoil(rng, value):
             value[1:],
             value + b"\0",
             value * 2,
+            sections([value[:10]]),
             bytes(size),
             b"\xff" * size,
             value[:half] + bytes(size - half),

@@ -152,7 +152,12 @@ def test_a_batch_passes_only_if_every_member_does(share, rng):
 def test_batch_shapes():
     assert run_batch([], [], []) == run_batch([b"m"], [], []) == run_batch([], [], [b"k"]) == 0
     assert run_batch([b"m"], [], [b"k"]) == run_batch([b"m"], [b"s", b"s"], [b"k"]) == 7
-    assert run("ed25519_batch_verify", bytes(32 * 2**20), b"", b"") == 7
+
+
+def test_countless_empty_messages_are_priced_before_they_are_read():
+    surcharge = CRYPTO_IMPORTS["ed25519_batch_verify"].surcharge
+    # Reading as far as the stray first byte would raise.
+    assert surcharge(b"x" + bytes(32 * 2**20), b"", b"") > 8 * 2**20 * 1_000_000
 
 
 @pytest.mark.parametrize("section_list", [b"\0", b"\0\0\0\1", b"x" + bytes(4)])

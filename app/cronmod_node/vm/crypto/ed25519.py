@@ -13,7 +13,9 @@ def ed25519_verify(message: bytes, signature: bytes, key: bytes) -> int:
 
 def ed25519_batch_verify(message_list: bytes, signature_list: bytes, key_list: bytes) -> int:
     """Check one message and one key for each signature. Either, but not both, may be shared."""
-    messages, signatures, keys = formats.split_batch(message_list, signature_list, key_list)
+    messages, signatures, keys = map(
+        formats.split_sections, (message_list, signature_list, key_list)
+    )
     count = len(signatures)
     if len(messages) == 1 and len(keys) == count:
         messages *= count

@@ -45,17 +45,3 @@ def split_sections(data: bytes, *, stop_after: int | None = None) -> list[bytes]
         sections.append(data[end:length_at])
     sections.reverse()
     return sections
-
-
-def split_batch(
-    messages: bytes, signatures: bytes, keys: bytes
-) -> tuple[list[bytes], list[bytes], list[bytes]]:
-    """Read the three lists of an Ed25519 batch."""
-    # Millions of empty messages fit in a region. More messages than there is room for signatures
-    # make a bad batch whatever they hold, so the rest stay unread.
-    too_many = len(signatures) // SECTION_LENGTH_BYTES + 2
-    return (
-        split_sections(messages, stop_after=too_many),
-        split_sections(signatures),
-        split_sections(keys),
-    )

@@ -19,7 +19,7 @@ from cronmod_node.vm.crypto.formats import (
     SECTION_LENGTH_BYTES,
     SIGNATURE_BYTES,
     UNCOMPRESSED_KEY_BYTES,
-    split_batch,
+    split_sections,
 )
 
 _M = 1_000_000
@@ -85,18 +85,21 @@ def _ecdsa_recover(curve: str, *, gas: int, surcharge: int) -> CryptoImport:
 
 
 def _batch_gas(message_list: bytes, signature_list: bytes, key_list: bytes) -> int:
-    _, signatures, keys = split_batch(message_list, signature_list, key_list)
+    _, signatures, keys = map(split_sections, (message_list, signature_list, key_list))
     base, each = (36 * _M, 10 * _M) if len(keys) == 1 else (24 * _M, 21 * _M)
     return base + each * len(signatures)
 
 
 def _batch_surcharge(messages: bytes, signatures: bytes, keys: bytes) -> int:
-    """Goes by sizes alone, since it pays for reading the lists as well as for single checks."""
+    """Pays for reading the lists, and for checking the signatures one by one."""
+    # Millions of empty messages fit in a region, so count no further than a valid batch can go.
+    message_count = len(split_sections(messages, stop_after=_MAX_BATCH_ITEMS + 1))
+    if message_count > _MAX_BATCH_ITEMS:
+        message_count = len(messages) // SECTION_LENGTH_BYTES
     most_checks = len(signatures) // (SIGNATURE_BYTES + SECTION_LENGTH_BYTES)
-    last_length = int.from_bytes(messages[-SECTION_LENGTH_BYTES:])
-    message_is_shared = last_length + SECTION_LENGTH_BYTES == len(messages)
-    hashed_bytes = len(messages) * (max(most_checks, 1) if message_is_shared else 1)
-    return 40 * _M * most_checks + 200_000 * len(keys) + _GAS_PER_SHA512_BYTE * hashed_bytes
+    hashed_bytes = len(messages) * (max(most_checks, 1) if message_count == 1 else 1)
+    reading = _M * message_count + 200_000 * len(keys)
+    return reading + 40 * _M * most_checks + _GAS_PER_SHA512_BYTE * hashed_bytes
 
 
 def _aggregate(group: str, point_bytes: int, *, base: int, each: int, extra: int) -> CryptoImport:
