@@ -88,14 +88,14 @@ def _explain(
     if due > _MAX_HEIGHT:
         return (
             cronmod_pb.SCHEDULE_STATE_NEVER,
-            "It never runs, as no chain reaches the end of its period; update it with a shorter one.",
+            "It never runs, as no chain reaches the end of its period; give it a shorter one.",
         )
     if due <= ctx.height:
         return (
             cronmod_pb.SCHEDULE_STATE_WAITING,
-            f"It has been due since height {due}, but each {Stage(timing.stage).mode} runs only the "
-            f"first {state.PARAMS.get(ctx).limit} due schedules by name; raise the limit, lengthen "
-            "the periods of earlier names, or move it to the other stage.",
+            f"It has been due since height {due}, but each {Stage(timing.stage).mode} runs only "
+            f"the first {state.PARAMS.get(ctx).limit} due schedules by name; raise the limit, "
+            "lengthen the periods of earlier names, or move it to the other stage.",
         )
     if last_run and (failure := last_run.failure):
         cause = printable(reason) or f"{failure.codespace} code {failure.code}"

@@ -39,12 +39,12 @@ class Codec(Generic[V]):
 
 
 # `__bytes__` returns its argument as it is, several times faster than `bytes` does.
-BYTES = Codec[bytes](bytes.__bytes__, bytes.__bytes__)
-TEXT = Codec[str](str.encode, bytes.decode)
-U64 = Codec[int](lambda number: number.to_bytes(8), int.from_bytes)
-AMOUNT = Codec[int](b"%d".__mod__, int)
+BYTES: Codec[bytes] = Codec(bytes.__bytes__, bytes.__bytes__)
+TEXT: Codec[str] = Codec(str.encode, bytes.decode)
+U64: Codec[int] = Codec(lambda number: number.to_bytes(8), int.from_bytes)
+AMOUNT: Codec[int] = Codec(b"%d".__mod__, int)
 # For sets. The proof format cannot prove an empty value.
-PRESENT = Codec[bool](lambda _: b"\1", bool)
+PRESENT: Codec[bool] = Codec(lambda _: b"\1", bool)
 
 
 def message(kind: type[M]) -> Codec[M]:

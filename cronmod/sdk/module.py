@@ -53,10 +53,10 @@ class Module(ABC, Generic[G]):
     @abstractmethod
     def export_genesis(self, ctx: Context) -> G: ...
 
-    def rebuild_indexes(self, ctx: Context) -> None:  # noqa: B027 (optional)
+    def rebuild_indexes(self, ctx: Context) -> None:
         """Write what lies outside the app hash again, after state sync."""
 
-    def run_stage(self, ctx: Context, stage: Stage, log: EventLog) -> None:  # noqa: B027
+    def run_stage(self, ctx: Context, stage: Stage, log: EventLog) -> None:
         """Work before or after a block's transactions. It must not raise.
 
         Events of no fixed size go to `log`, within the module's budget. The application adds

@@ -28,6 +28,8 @@ class Route(NamedTuple):
     method: MethodDescriptor
     request: type[Message]
     handle: Callable[[Context, Any], Message]
+    url: str
+    response_url: bytes
 
 
 def handler_name(method: MethodDescriptor) -> str:
@@ -51,9 +53,11 @@ class Router:
                 for method in POOL.FindServiceByName(service).methods:
                     request = message_class(method.input_type.full_name)
                     handle = getattr(handlers, handler_name(method))
-                    route = Route(module.name, method, request, handle)
+                    response_url = f"/{method.output_type.full_name}".encode()
+                    url = type_url(request)
+                    route = Route(module.name, method, request, handle, url, response_url)
                     if service.endswith("Msg"):
-                        self.messages[type_url(request)] = self._by_class[request] = route
+                        self.messages[url] = self._by_class[request] = route
                         self._signer_fields[request] = signer_field(request.DESCRIPTOR)
                     else:
                         self.queries[method_path(method)] = route
@@ -62,6 +66,9 @@ class Router:
         if (route := self.messages.get(url)) is None:
             raise TxDecodeError(f"this chain has no message type {quoted(url)}")
         return parse_strictly(route.request, value)
+
+    def route(self, message: Message) -> Route:
+        return self._by_class[type(message)]
 
     def signer(self, ctx: Context, message: Message) -> bytes:
         """The one address on whose behalf the message acts."""

@@ -1,0 +1,1 @@
+"""The modules that the chain mounts beside the scheduler."""

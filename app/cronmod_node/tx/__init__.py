@@ -1,0 +1,1 @@
+"""Standard Cosmos transactions: decoding, authentication and execution."""
