@@ -116,7 +116,8 @@ MUTATION_SUBJECT = contract(
       (br_table $again $again $again $out (local.tee $i (i32.add (local.get $i) (i32.const 1))))))
     """,
     extra="""(global $total (mut i64) (i64.const 3)) (table 1 1 funcref) (elem (i32.const 0) $half)
-      (func $half (param i32) (result f64) (f64.div (f64.convert_i32_u (local.get 0)) (f64.const 2)))
+      (func $half (param i32) (result f64)
+        (f64.div (f64.convert_i32_u (local.get 0)) (f64.const 2)))
     """,
 )
 

@@ -88,7 +88,8 @@ def test_no_byte_or_global_survives_a_call(ending, data_at, growth):
         (global.set $sum (i64.const 5)) (global.set $float (f64.const 5)) {ending}))
       {every_word.format(mix, real_bytes)}
       {returning("(global.get $sum)", "(i64.reinterpret_f64 (global.get $float))")}"""
-    extra = f"""(global $sum (mut i64) (i64.const -3)) (global $float (mut f64) (f64.const -nan:0x1))
+    extra = f"""(global $sum (mut i64) (i64.const -3))
+      (global $float (mut f64) (f64.const -nan:0x1))
       (data (i32.const {data_at}) "some data")"""
     code = contract(body, regions=(), extra=extra)
     clean = Contract(Vm(reuse_instances=False), code).call("query", (b"", b""))

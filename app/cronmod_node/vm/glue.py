@@ -93,8 +93,8 @@ def _input(at: int, parameter: Parameter) -> str:
     )
     if parameter.kind is Kind.OPTIONAL_REGION:
         return f"(if (local.get {at}) (then {read}) (else {store}))"
-    if parameter.kind is Kind.TEXT:
-        price = f"(i64.const {prices.TEXT_GAS}) (i64.const {prices.TEXT_GAS_PER_BYTE})"
-        charge = f"(call $charge_bytes {price} (local.get $length))"
+    price = f"(i64.const {prices.TEXT_GAS}) (i64.const {prices.TEXT_GAS_PER_BYTE})"
+    charge = f"(call $charge_bytes {price} (local.get $length))"
+    if parameter.kind is Kind.ADDRESS:
         return f"{read} (if (local.get $length) (then {charge}))"
-    return read
+    return read + charge if parameter.kind is Kind.TEXT else read

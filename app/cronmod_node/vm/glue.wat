@@ -1,5 +1,5 @@
 ;; Stands between a contract and Python, so that a call crosses into Python as seldom as possible.
-;; It checks regions, calls the contract's allocator, charges CosmWasm's gas and resets the instance.
+;; It checks regions, calls the allocator, charges CosmWasm's gas and resets the instance.
 ;; glue.py fills in the braces. A name from mailbox.py stands for that word's byte offset.
 (module
   (import "" "serve" (func $serve))
@@ -79,7 +79,8 @@
       (call $fail (local.get $too_long))))
     (call $check_span (local.get $offset) (local.get $length))
     (i32.store $mailbox (local.get $slot) (local.get $offset))
-    (i32.store $mailbox offset=8 (local.get $slot) (i32.add (local.get $offset) (local.get $length)))
+    (i32.store $mailbox offset=8 (local.get $slot)
+      (i32.add (local.get $offset) (local.get $length)))
     (local.get $length))
 
   (func $write (param $region i32) (param $from i32) (param $length i32) (local $offset i32)
@@ -134,7 +135,8 @@
   (func $keep (param $most i32) (local $length i32)
     (local.set $length (i32.sub (i32.load $mailbox offset=8 (i32.const {OPERANDS}))
       (i32.load $mailbox (i32.const {OPERANDS}))))
-    (if (i32.gt_u (local.get $length) (local.get $most)) (then (local.set $length (local.get $most))))
+    (if (i32.gt_u (local.get $length) (local.get $most))
+      (then (local.set $length (local.get $most))))
     (memory.copy $mailbox $contract (i32.const {mailbox.PAYLOAD})
       (i32.load $mailbox (i32.const {OPERANDS})) (local.get $length))
     (i32.store $mailbox (i32.const {RESULT_END})

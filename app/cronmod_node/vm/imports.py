@@ -15,6 +15,7 @@ class Kind(Enum):
     REGION = auto()
     OPTIONAL_REGION = auto()  # Python sees an absent one as starting at 0, where none may start.
     TEXT = auto()  # A region that also pays for a UTF-8 check.
+    ADDRESS = auto()  # The same, except when it is empty.
     OUTPUT = auto()
 
 
@@ -40,7 +41,7 @@ class Import(NamedTuple):
 _NUMBER, _OUTPUT = Parameter(Kind.NUMBER), Parameter(Kind.OUTPUT)
 _KEY = Parameter(Kind.REGION, MAX_KEY_BYTES)
 _BOUND = Parameter(Kind.OPTIONAL_REGION, MAX_KEY_BYTES)
-_ADDRESS = Parameter(Kind.TEXT, 256)
+_ADDRESS = Parameter(Kind.ADDRESS, 256)
 
 
 def _address(name: str, gas: int, *parameters: Parameter) -> Import:

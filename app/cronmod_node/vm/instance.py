@@ -5,7 +5,7 @@ import mmap
 import sys
 from ctypes import c_size_t, c_void_p
 from functools import partial
-from typing import Any
+from typing import cast
 
 from _cffi_backend import FFI
 
@@ -56,7 +56,8 @@ class Instance(Server):
         self._error: BaseException | None = None
         self._trap = c_void_p()
         # Unlike ctypes, cffi returns a defined value when a callback raises.
-        self._callback: Any = _FFI.callback("intptr_t()", self.serve, onerror=self._record_error)
+        callback = _FFI.callback("intptr_t()", self.serve, onerror=self._record_error)
+        self._callback = cast("FFI.CData", callback)
         self._store = store = engine.Store()
         relay = store.instantiate(glue.relay(), [])
         contract = store.instantiate(native, [relay(name) for name in manifest.imports])

@@ -22,7 +22,7 @@ from cronmod_node.vm.binary import (
 )
 from cronmod_node.vm.errors import InvalidCodeError
 from cronmod_node.vm.metering import Meter
-from cronmod_node.vm.module import Module, split_sections
+from cronmod_node.vm.module import Module, Signature, split_sections
 
 _MAX_METERED_FUNCTION_BYTES = 7_000_000  # wasmtime refuses a little more.
 
@@ -98,19 +98,15 @@ def instrument(code: bytes) -> tuple[bytes, Manifest]:
     check_limit(len(code), limits.MAX_CODE_BYTES, "bytes")
     module = Module(code)
     checks.check_contract(module)
-    functions = [
-        flow.FlowReader(module, signature, body).read()
-        for signature, body in zip(module.defined, module.bodies, strict=True)
-    ]
-    local_count = sum(function.local_count for function in functions)
-    check_limit(local_count, limits.MAX_TOTAL_LOCALS, "locals in all")
+    rewriter = _Rewriter(module)
+    bodies = list(map(rewriter.meter, module.defined, module.bodies))
+    check_limit(rewriter.local_count, limits.MAX_TOTAL_LOCALS, "locals in all")
     try:
         engine.validate(code)
     except engine.RejectedError as error:
         raise InvalidCodeError("the module does not pass WebAssembly validation") from error
-    rewriter = _Rewriter(module)
-    wasm = rewriter.rewrite(functions)
-    weight = len(wasm) + _hidden_weight(module, functions)
+    wasm = rewriter.assemble(bodies)
+    weight = len(wasm) + _hidden_weight(module, rewriter.local_count, rewriter.bulky_count)
     return wasm, Manifest(
         entries=rewriter.entries,
         imports=[name.removeprefix("env.") for name, _ in module.imports],
@@ -123,13 +119,15 @@ def instrument(code: bytes) -> tuple[bytes, Manifest]:
     )
 
 
-def _hidden_weight(module: Module, functions: list[flow.Flow]) -> int:
+def _hidden_weight(module: Module, local_count: int, bulky_count: int) -> int:
     """What takes longer to load than its size suggests, in bytes of ordinary code.
 
     The size of the machine code would be a better guide, but it differs between processors.
     """
     return (
-        sum(16 + 3 * function.local_count + 20 * function.bulky_count for function in functions)
+        16 * len(module.bodies)
+        + 3 * local_count
+        + 20 * bulky_count
         + sum(128 + 12 * len(signature.parameters) for signature in module.types)
         + 16 * sum(map(len, module.elements))
         + 32 * (len(module.data) + len(module.elements))
@@ -148,8 +146,26 @@ class _Rewriter:
             for number, name in enumerate(checks.ENTRY_POINTS)
             if name in module.exports
         }
+        call = {name: bytes([flow.CALL]) + unsigned(at) for name, at in self._functions.items()}
+        substitutes = {
+            flow.MEMORY_SIZE: b"\x23" + unsigned(self._globals["pages"]),
+            flow.MEMORY_GROW: call["grow"],
+            flow.MEMORY_COPY: call["copy"],
+            flow.MEMORY_FILL: call["fill"],
+        }
+        self._meter = Meter(self._globals["gas"], self._globals["stack"], substitutes)
+        self.local_count = self.bulky_count = 0
 
-    def rewrite(self, functions: list[flow.Flow]) -> bytes:
+    def meter(self, signature: Signature, body: bytes) -> bytes:
+        """One function at a time, since its flow can take a hundred times the room of its code."""
+        function = flow.FlowReader(self._module, signature, body).read()
+        self.local_count += function.local_count
+        self.bulky_count += function.bulky_count
+        metered = self._meter.rewrite(signature, function)
+        check_limit(len(metered), _MAX_METERED_FUNCTION_BYTES, "bytes in one metered function")
+        return metered
+
+    def assemble(self, bodies: list[bytes]) -> bytes:
         module, pointer = self._module, bytes([I32])
         types = [
             b"\x60" + sized(pointer * parameters) + sized(pointer * results)
@@ -163,7 +179,7 @@ class _Rewriter:
             Section.MEMORY: vector([b"\0" + unsigned(real_pages(module.memories[0]))]),
             Section.GLOBAL: self._extended(Section.GLOBAL, [*_ADDED_GLOBALS.values()]),
             Section.EXPORT: vector(self._exports()),
-            Section.CODE: vector(map(sized, self._metered(functions) + self._helpers())),
+            Section.CODE: vector(map(sized, bodies + self._helpers())),
         }
         return HEADER + b"".join(
             bytes([section]) + sized(sections[section])
@@ -183,20 +199,6 @@ class _Rewriter:
             *((name, GLOBAL_KIND, index) for name, index in self._globals.items()),
         ]
         return [sized(name.encode()) + bytes([kind]) + unsigned(at) for name, kind, at in exported]
-
-    def _metered(self, functions: list[flow.Flow]) -> list[bytes]:
-        call = {name: bytes([flow.CALL]) + unsigned(at) for name, at in self._functions.items()}
-        substitutes = {
-            flow.MEMORY_SIZE: b"\x23" + unsigned(self._globals["pages"]),
-            flow.MEMORY_GROW: call["grow"],
-            flow.MEMORY_COPY: call["copy"],
-            flow.MEMORY_FILL: call["fill"],
-        }
-        meter = Meter(self._globals["gas"], self._globals["stack"], substitutes)
-        bodies = list(map(meter.rewrite, self._module.defined, functions))
-        largest = max(map(len, bodies), default=0)
-        check_limit(largest, _MAX_METERED_FUNCTION_BYTES, "bytes in one function, once metered")
-        return bodies
 
     def _helpers(self) -> list[bytes]:
         names = {"limits": limits, "prices": prices, **self._globals, **self._functions}
