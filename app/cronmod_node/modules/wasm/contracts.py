@@ -20,7 +20,7 @@ from cronmod_node.modules.wasm.errors import (
     QueryDepthError,
     QueryFailedError,
 )
-from cronmod_node.modules.wasm.events import drop_message_events, emit_response_events
+from cronmod_node.modules.wasm.events import emit_response_events
 from cronmod_node.modules.wasm.host import ContractHost
 from cronmod_node.modules.wasm.shapes import QUERY_RESULT, RESPONSE, Response, Result
 from cronmod_node.modules.wasm.state import CONTRACTS, Contract, load_contract
@@ -110,9 +110,8 @@ class Contracts:
         """Move the funds, and return the `MessageInfo` that tells the contract so."""
         described = b"[]"
         if funds:
-            start = len(ctx.events)
+            self._bank.require_sendable(ctx, funds)
             self._bank.send(ctx, sender, contract, funds)
-            drop_message_events(ctx, start)
             described = write_json(describe_coins(funds))
         return _INFO % (ctx.chain.addresses.text[sender].encode(), described)
 

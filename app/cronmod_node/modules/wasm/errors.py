@@ -1,6 +1,8 @@
 """The module's failures, with wasmd's codes, and how much of one a contract may see."""
 
-from typing import Self
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal, Self
 
 from cronmod.sdk.errors import ChainError, OutOfGasError, clip
 from cronmod.sdk.gas import GasMeter
@@ -87,6 +89,20 @@ class NoSuchCodeError(WasmError):
 
 class CallDepthError(WasmError):
     code, summary = 30, "max call depth exceeded"
+
+
+@contextmanager
+def relayed(place: Literal["reply", "dispatch"]) -> Iterator[None]:
+    """Redact a failure from further down, as wasmd does.
+
+    The place is named only once, or deep nesting would push the cause out of a clipped log.
+    """
+    try:
+        yield
+    except ChainError as error:
+        error.detail = error.detail.removeprefix("reply: ").removeprefix("dispatch: ")
+        error.at(place)
+        raise
 
 
 def redacted(error: ChainError) -> str:

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Iterator
 
-from cronmod.sdk.collections import group
 from cronmod.sdk.context import Context
 from cronmod.sdk.errors import InvalidAddressError, quoted
 from cronmod.sdk.gas import DELETE_GAS, READ_GAS, READ_GAS_PER_BYTE, WRITE_GAS, WRITE_GAS_PER_BYTE
 from cronmod_node.modules.wasm.errors import EmptyError
-from cronmod_node.modules.wasm.state import STORAGE, Contract, load_bytecode
+from cronmod_node.modules.wasm.scans import Scans
+from cronmod_node.modules.wasm.state import Contract, load_bytecode
 
 
 class ContractHost:
     """Reads and writes go straight to the store: `STORAGE` would build the prefix for each."""
 
-    __slots__ = ("_answer", "_contract", "_ctx")
+    __slots__ = ("_answer", "_contract", "_ctx", "_scans")
 
     def __init__(
         self, ctx: Context, contract: Contract, answer: Callable[[Context, bytes], bytes]
@@ -21,6 +21,7 @@ class ContractHost:
         self._ctx = ctx
         self._contract = contract
         self._answer = answer
+        self._scans: Scans | None = None
 
     def read(self, key: bytes) -> bytes | None:
         ctx = self._ctx
@@ -41,7 +42,9 @@ class ContractHost:
     def scan(
         self, start: bytes | None, end: bytes | None, reverse: bool
     ) -> Iterator[tuple[bytes, bytes]]:
-        return STORAGE.scan(self._ctx, group(self._contract.address), start, end, reverse)
+        if self._scans is None:
+            self._scans = Scans(self._ctx, self._contract.address)
+        return self._scans.open(start, end, reverse)
 
     def query(self, request: bytes) -> bytes:
         return self._answer(self._ctx, request)

@@ -10,7 +10,13 @@ from cronmod_node.modules.wasm import access, state
 from cronmod_node.modules.wasm.addresses import next_address, predictable_address
 from cronmod_node.modules.wasm.codes import install_code
 from cronmod_node.modules.wasm.contracts import Contracts
-from cronmod_node.modules.wasm.errors import DuplicateError, EmptyError, InvalidError, LimitError
+from cronmod_node.modules.wasm.errors import (
+    DuplicateError,
+    EmptyError,
+    InvalidError,
+    LimitError,
+    relayed,
+)
 from cronmod_node.modules.wasm.events import WHITE_SPACE
 from cronmod_node.modules.wasm.shapes import Response, check_message
 from cronmod_node.vm import Vm
@@ -95,7 +101,7 @@ class Messages:
         state.save_contract(ctx, contract)
         state.append_history(ctx, contract, entry)
         ctx.emit("migrate", ("code_id", str(msg.code_id)), contract.attribute)
-        with located("dispatch"):
+        with relayed("dispatch"):
             data = self._contracts.conclude(ctx, contract, response)
         return wasm_pb.MsgMigrateContractResponse(data=data)
 
@@ -169,7 +175,7 @@ class Messages:
         state.save_contract(ctx, contract)
         state.append_history(ctx, contract, entry)
         ctx.emit("instantiate", contract.attribute, ("code_id", str(msg.code_id)))
-        with located("dispatch"):
+        with relayed("dispatch"):
             return contract.text, self._contracts.conclude(ctx, contract, response)
 
 

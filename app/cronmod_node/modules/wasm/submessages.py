@@ -6,12 +6,12 @@ from google.protobuf.message import Message
 
 from cronmod.sdk.coins import read_coins
 from cronmod.sdk.context import Branch, Context
-from cronmod.sdk.errors import ChainError, located
+from cronmod.sdk.errors import ChainError
 from cronmod.sdk.json_reader import write_json
 from cronmod.sdk.router import MAX_MESSAGE_DEPTH, Router
 from cronmod.sdk.wire import type_url
 from cronmod_node.modules.bank import Bank
-from cronmod_node.modules.wasm.errors import CallDepthError, EmptyError, exhausts, redacted
+from cronmod_node.modules.wasm.errors import CallDepthError, EmptyError, exhausts, redacted, relayed
 from cronmod_node.modules.wasm.events import describe_for_reply, drop_message_events
 from cronmod_node.modules.wasm.shapes import CosmosMsg, SubMsg
 from cronmod_node.modules.wasm.state import Contract
@@ -40,7 +40,7 @@ class Submessages:
                 continue
             ctx.message_depth += 1
             try:
-                with located("reply"):
+                with relayed("reply"):
                     reply_data = self._reply(ctx, sender.address, reply)
             finally:
                 ctx.message_depth -= 1
