@@ -17,6 +17,8 @@ from cronmod_node.testing import Chain
 from tests.support.contracts import wasm
 from tests.vm import wat
 
+FIRST_CONTRACT = "neutron14hj2tavq8fpesdwxxcu44rty3hh90vhujrvcmstl4zr3txmfvw9s5c2epq"
+
 # Turns a JSON string, with one letter from a to p for each half of a byte, into the result.
 ECHO = """
   (local.set $j (i32.load (local.get $message)))

@@ -5,11 +5,10 @@ import pytest
 
 from cronmod.proto import wasm_pb
 from cronmod.sdk.cosmos_json import from_json
-from tests.modules.wasm.driver import Driver, fails
+from tests.modules.wasm.driver import FIRST_CONTRACT, Driver, fails
 from tests.modules.wasm.scripts import b64, run, write
 from tests.support.contracts import wasm
 
-FIRST = "neutron14hj2tavq8fpesdwxxcu44rty3hh90vhujrvcmstl4zr3txmfvw9s5c2epq"
 MAKER = "neutron10d07y265gmmuvt4z0w9aw880jnsr700j7a68v5"
 
 
@@ -36,15 +35,15 @@ def wasmd_section():
         ],
         "contracts": [
             {
-                "contract_address": FIRST,
+                "contract_address": FIRST_CONTRACT,
                 "contract_info": {
                     "code_id": "1",
                     "creator": MAKER,
                     "admin": "",
                     "label": "芢 pool",
                     "created": position,
-                    "ibc_port_id": f"wasm.{FIRST}",
-                    "ibc2_port_id": f"wasm2{FIRST}",
+                    "ibc_port_id": f"wasm.{FIRST_CONTRACT}",
+                    "ibc2_port_id": f"wasm2{FIRST_CONTRACT}",
                     "extension": None,
                 },
                 "contract_state": [{"key": "6B", "value": b64(b"kept")}],
@@ -81,11 +80,13 @@ def test_export_and_import_keep_every_stored_byte_and_the_chain_goes_on_alike(w)
 
 def test_a_section_from_wasmd_imports_and_its_contracts_run():
     with Driver(wasmd_section()) as w:
-        w.execute(FIRST, run({"copy": {"from": "k", "to": "c"}}))
-        assert w.smart(FIRST, {"get": {"key": "c"}}) == "kept"
-        assert w.ask("ContractsByCode", code_id=1).contracts == [FIRST]
+        w.execute(FIRST_CONTRACT, run({"copy": {"from": "k", "to": "c"}}))
+        assert w.smart(FIRST_CONTRACT, {"get": {"key": "c"}}) == "kept"
+        assert w.ask("ContractsByCode", code_id=1).contracts == [FIRST_CONTRACT]
         assert not w.ask("ContractsByCode", code_id=77).contracts
-        assert w.ask("ContractsByCreator", creator_address=MAKER).contract_addresses == [FIRST]
+        assert w.ask("ContractsByCreator", creator_address=MAKER).contract_addresses == [
+            FIRST_CONTRACT
+        ]
         assert w.store("counter") == 80
         with Driver(w.export()) as copy:
             assert copy.stored() == w.stored()
@@ -97,7 +98,7 @@ def test_without_sequences_new_codes_and_contracts_pass_the_imported_ones():
     section.codes[0].code_bytes = gzip.compress(wasm("probe"), 1)
     with Driver(section) as w:
         assert w.store("counter") == 2
-        assert w.instantiate(1) != FIRST
+        assert w.instantiate(1) != FIRST_CONTRACT
 
 
 def repeat(entries):
@@ -114,7 +115,7 @@ def repeat(entries):
         (lambda s: s.codes[0].code_info.ClearField("code_hash"), "not the checksum"),
         (lambda s: setattr(s.codes[0], "code_bytes", b"text"), "codes[0]: code_bytes"),
         (lambda s: s.ClearField("codes"), "contracts[0]: contract_info: code id 1: no such code"),
-        (lambda s: repeat(s.contracts), f"contracts[1]: contract {FIRST}: duplicate"),
+        (lambda s: repeat(s.contracts), f"contracts[1]: contract {FIRST_CONTRACT}: duplicate"),
         (lambda s: setattr(s.contracts[0].contract_info, "admin", "x"), "not a bech32"),
         (lambda s: s.contracts[0].contract_info.ClearField("label"), "the label"),
         (lambda s: s.contracts[0].contract_code_history.pop(), "must end with code id 1"),

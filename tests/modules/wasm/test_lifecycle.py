@@ -5,14 +5,14 @@ import pytest
 
 from cronmod.proto import bank_pb, wasm_pb
 from cronmod.sdk.addresses import AddressCodec
-from tests.modules.wasm.driver import fails
+from tests.modules.wasm.driver import FIRST_CONTRACT, fails
 from tests.modules.wasm.scripts import run, untrn, write
 from tests.support.contracts import wasm
 
 
 def test_the_first_contract_has_the_address_that_it_has_on_neutron(w):
     address = w.instantiate(w.store("counter"), admin=w.bob.upper(), label="first")
-    assert address == "neutron14hj2tavq8fpesdwxxcu44rty3hh90vhujrvcmstl4zr3txmfvw9s5c2epq"
+    assert address == FIRST_CONTRACT
     assert w.event("instantiate") == [("_contract_address", address), ("code_id", "1")]
     info = w.ask("ContractInfo", address=address).contract_info
     assert (info.code_id, info.creator, info.admin, info.label) == (1, w.alice, w.bob, "first")

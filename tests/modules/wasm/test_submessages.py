@@ -1,7 +1,9 @@
+import json
+
 import pytest
 
-from cronmod.proto import bank_pb, wasm_pb
-from tests.modules.wasm.driver import fails
+from cronmod.proto import bank_pb, cron_pb, wasm_pb
+from tests.modules.wasm.driver import FIRST_CONTRACT, Driver, fails
 from tests.modules.wasm.scripts import b64, execute, packed, pay, run, send, unb64, untrn, write
 
 FAIL = {"fail": "no"}
@@ -186,3 +188,16 @@ def test_the_reply_to_a_contracts_own_migration_goes_to_its_new_code(w, probe):
     move = {"contract_addr": probe, "new_code_id": code_id, "msg": b64({"verifier": w.bob})}
     with fails(29, 'no "reply" entry point'):
         w.execute(probe, run(send({"wasm": {"migrate": move}}, reply_on="success")))
+
+
+def test_a_contract_adds_a_schedule_whose_run_has_no_transaction_and_gets_replies():
+    with Driver(app_state={"cronmod": {"params": {"sub_authorities": [FIRST_CONTRACT]}}}) as w:
+        probe = w.instantiate(w.store("probe"))
+        script = run(send(pay(w.bob, untrn(1)), reply_on="error"))
+        call = {"contract": probe, "msg": json.dumps(script)}
+        add = cron_pb.MsgAddSchedule(authority=probe, name="own", period=1, msgs=[call])
+        w.execute(probe, run(send(packed(add))))
+        w.chain.advance()
+        (entry,) = w.smart(probe, {"log": {}})
+        assert entry["reply"]["result"] == {"error": "codespace: sdk, code: 5"}
+        assert entry["env"]["transaction"] is None
