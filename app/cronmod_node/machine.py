@@ -22,6 +22,7 @@ from cronmod.sdk.times import read_timestamp
 from cronmod_node.modules import chain, consensus
 from cronmod_node.modules.auth import Auth
 from cronmod_node.modules.bank import Bank, BankModule
+from cronmod_node.modules.gov import CouncilModule, Gov
 from cronmod_node.modules.wasm import Wasm
 from cronmod_node.tx.pipeline import TxPipeline
 from cronmod_node.vm import Vm
@@ -77,6 +78,8 @@ class StateMachine:
             Auth(),
             BankModule(self.bank),
             self.wasm,
+            CouncilModule(),
+            Gov(self.router),
             self.schedules,
             ScheduleExtras(),
         ]

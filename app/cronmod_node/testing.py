@@ -26,7 +26,8 @@ _SIMULATE = "/cosmos.tx.v1beta1.Service/Simulate"
 class Chain(Session):
     """Each transaction gets a block of its own, `block_time_ns` after the last.
 
-    alice, bob and carol are funded. alice signs by default, and is a sub-authority.
+    alice, bob and carol are funded. alice signs by default, and is a sub-authority and
+    the council.
     `app_state` is merged over the genesis state, key by key.
     """
 
@@ -128,6 +129,7 @@ class Chain(Session):
             {"address": key.address, "coins": coins} for key in (self.alice, self.bob, self.carol)
         ]
         state["cronmod"]["params"]["sub_authorities"] = [self.alice.address]
+        state["council"]["members"] = [{"address": self.alice.address, "weight": "1"}]
         return state
 
 

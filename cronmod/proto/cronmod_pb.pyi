@@ -42,6 +42,25 @@ class QueryValidatorsRequest(_Message):
 class QueryValidatorsResponse(_Message):
     validators: Final[_Messages[Validator]]
     def __init__(self, *, validators:Iterable[Validator]|None=...)->None:...
+class CouncilMember(_Message):
+    address: str
+    weight: int
+    def __init__(self, *, address:str|None=..., weight:int|None=...)->None:...
+class Council(_Message):
+    members: Final[_Messages[CouncilMember]]
+    def __init__(self, *, members:Iterable[CouncilMember]|None=...)->None:...
+class MsgUpdateCouncil(_Message):
+    authority: str
+    members: Final[_Messages[CouncilMember]]
+    def __init__(self, *, authority:str|None=...,
+        members:Iterable[CouncilMember]|None=...)->None:...
+class MsgUpdateCouncilResponse(_Message):
+    def __init__(self)->None:...
+class QueryCouncilRequest(_Message):
+    def __init__(self)->None:...
+class QueryCouncilResponse(_Message):
+    members: Final[_Messages[CouncilMember]]
+    def __init__(self, *, members:Iterable[CouncilMember]|None=...)->None:...
 Outcome: EnumTypeWrapper
 OUTCOME_UNSPECIFIED: Final[int]
 OUTCOME_SUCCEEDED: Final[int]

@@ -1,5 +1,6 @@
 """The SDK's paging of list queries."""
 
+from collections.abc import Callable
 from typing import TypeVar
 
 from cronmod.proto import page_pb
@@ -23,6 +24,7 @@ def paginate(
     within: bytes = b"",
     *,
     total: int | None = None,
+    keep: Callable[[V], bool] | None = None,
 ) -> tuple[list[tuple[K, V]], page_pb.PageResponse]:
     """One page of `entries.items(ctx, within)`. Pass `total` if known: counting costs gas."""
     if request.key and request.offset:
@@ -32,6 +34,8 @@ def paginate(
     if request.key:
         start, end = (None, request.key + b"\0") if request.reverse else (request.key, None)
     scan = entries.scan(ctx, within, start, end, request.reverse)
+    if keep:
+        scan = (entry for entry in scan if keep(entries.value.decode(entry[1])))
 
     page: list[tuple[K, V]] = []
     seen = page_bytes = 0

@@ -9,13 +9,23 @@ from typing import Any
 from google.protobuf.descriptor import Descriptor, MethodDescriptor
 from google.protobuf.message import Message
 
-from cronmod.proto import auth_pb, bank_pb, cron_pb, cronmod_pb, message_class, tx_pb, wasm_pb
+from cronmod.proto import (
+    auth_pb,
+    bank_pb,
+    cron_pb,
+    cronmod_pb,
+    gov_pb,
+    message_class,
+    tx_pb,
+    wasm_pb,
+)
 from cronmod.sdk.coins import parse_coins, to_wire
 from cronmod.sdk.json_reader import read_json, write_json
 from cronmod.sdk.module import Stage
 from cronmod.sdk.router import method_path
+from cronmod.sdk.wire import pack
 from cronmod_node.client.keys import Key
-from cronmod_node.client.results import TxResult
+from cronmod_node.client.results import RefusedError, TxResult
 from cronmod_node.gas_price import GasPrice
 
 GAS_MARGIN_PERCENT = 130
@@ -171,6 +181,41 @@ class Session(ABC):
     def schedule_runs(self, name: str) -> list[cronmod_pb.Run]:
         """Oldest first."""
         return list(reversed(self.query(cronmod_pb.QueryScheduleRunsRequest(name=name)).runs))
+
+    @property
+    def gov_address(self) -> str:
+        """The authority to name in a proposal's messages."""
+        packed = self.query(auth_pb.QueryModuleAccountByNameRequest(name="gov")).account
+        return auth_pb.ModuleAccount.FromString(packed.value).base_account.address
+
+    def propose(
+        self, *messages: Message, title: str = "Proposal", sender: Key | None = None
+    ) -> int:
+        proposal = gov_pb.MsgSubmitProposal(
+            messages=map(pack, messages), proposer=self._address(sender), title=title, summary=title
+        )
+        result = self.transact(proposal, sender=sender)
+        return result.response(gov_pb.MsgSubmitProposalResponse).proposal_id
+
+    def vote(self, proposal_id: int, *, yes: bool = True, sender: Key | None = None) -> TxResult:
+        option = gov_pb.VOTE_OPTION_YES if yes else gov_pb.VOTE_OPTION_NO
+        message = gov_pb.MsgVote(
+            proposal_id=proposal_id, voter=self._address(sender), option=option
+        )
+        return self.transact(message, sender=sender)
+
+    def proposal(self, proposal_id: int) -> gov_pb.Proposal:
+        proposal: gov_pb.Proposal
+        proposal = self.query(gov_pb.QueryProposalRequest(proposal_id=proposal_id)).proposal
+        return proposal
+
+    def govern(self, *messages: Message) -> gov_pb.Proposal:
+        """Propose and vote yes, which decides it where the sender is the whole council."""
+        self.vote(proposal_id := self.propose(*messages))
+        proposal = self.proposal(proposal_id)
+        if proposal.failed_reason:
+            raise RefusedError("gov", proposal.status, proposal.failed_reason)
+        return proposal
 
     def _address(self, sender: Key | None) -> str:
         return (sender or self.key).address
