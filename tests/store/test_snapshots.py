@@ -141,8 +141,13 @@ def test_an_unfinished_restore_leaves_nothing(offer, open_database):
         restore.apply(1, chunks[1])
     assert_empty(database)
 
-    Restore(database, snapshot, naive_root(STATE), count_keys).apply(0, chunks[0])
+    restore = Restore(database, snapshot, naive_root(STATE), count_keys)
+    restore.apply(0, chunks[0])
+    assert contents(database.latest) == {}
     commit(database, {b"genesis": b"1"})
+    with pytest.raises(BadSnapshotError, match="is over"):
+        restore.apply(1, chunks[1])
+    restore.abort()
     assert contents(database.latest) == {b"genesis": b"1"}
 
 

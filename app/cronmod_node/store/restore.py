@@ -67,7 +67,7 @@ class Restore:
 
     def apply(self, index: int, chunk: bytes) -> bool:
         """Take the next chunk, and say whether the restore is complete."""
-        if self._is_over:
+        if self._is_over or self._database.height:
             raise BadSnapshotError("this restore is over")
         if index != self._next_index:
             raise BadChunkError(f"expected chunk {self._next_index}, not {index}")
