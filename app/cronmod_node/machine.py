@@ -98,7 +98,7 @@ class StateMachine:
         `app_state` is the parsed `request.app_state_bytes`.
         """
         sections = self._check_section_names(app_state)
-        own: cronmod_pb.ChainGenesisState = _read_section(self._chain, sections, DEFAULT_DENOM)
+        own: cronmod_pb.ChainGenesisState = read_section(self._chain, sections, DEFAULT_DENOM)
         with located("app_state.chain"):
             identity = chain.read_identity(request.chain_id, own)
         with located("genesis_time"):
@@ -106,7 +106,7 @@ class StateMachine:
         ctx = Context(Store(EmptyReader()), identity, max(request.initial_height, 1) - 1, time_ns)
         consensus.import_genesis(ctx, request)
         for module in self.modules:
-            section = _read_section(module, sections, identity.denom)
+            section = read_section(module, sections, identity.denom)
             with located(f"app_state.{module.name}"):
                 module.import_genesis(ctx, section)
             ctx.store.journal.clear()
@@ -165,7 +165,7 @@ class StateMachine:
         return app_state
 
 
-def _read_section(module: Module[G], sections: Mapping[str, object], denom: str) -> G:
+def read_section(module: Module[G], sections: Mapping[str, object], denom: str) -> G:
     default = module.default_genesis(denom)
     if (value := sections.get(module.name)) is None:
         return default

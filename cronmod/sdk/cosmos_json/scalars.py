@@ -56,10 +56,10 @@ def scalar_reader(field: FieldDescriptor) -> Callable[[Any], Any]:
     if field.type == field.TYPE_BYTES:
         readers = {"base64": read_base64, "hex": _read_hex, "inline_json": _read_inline_json}
         return readers[options.json_format(field)]
-    return _integer_reader(*_INTEGER_RANGES[field.cpp_type])
+    return integer_reader(*_INTEGER_RANGES[field.cpp_type])
 
 
-def _integer_reader(lowest: int, highest: int) -> Callable[[Any], int]:
+def integer_reader(lowest: int, highest: int) -> Callable[[Any], int]:
     def read(value: Any) -> int:
         kind = type(value)
         if kind is str and _is_integer(value):

@@ -1,8 +1,7 @@
-"""The in-process chain, with every field of the wasm messages in reach and no fees."""
+"""The in-process chain, with every field of the wasm messages in reach."""
 
 import json
 from contextlib import contextmanager
-from dataclasses import replace
 
 import pytest
 
@@ -11,8 +10,6 @@ from cronmod.sdk.addresses import GOV_ADDRESS
 from cronmod.sdk.cosmos_json import from_json, to_json
 from cronmod.sdk.errors import ChainError
 from cronmod_node.client.results import RefusedError
-from cronmod_node.gas_price import GasPrice
-from cronmod_node.modules.chain import record_head
 from cronmod_node.testing import Chain
 from tests.support.contracts import wasm
 from tests.vm import wat
@@ -63,7 +60,6 @@ class Driver:
     def __init__(self, section=None, *, app_state=None, reuse_instances=True):
         state = (app_state or {}) | ({"wasm": to_json(section, exact=True)} if section else {})
         self.chain = Chain(state, max_block_gas=50_000_000, reuse_instances=reuse_instances)
-        self.chain.gas_price = GasPrice(0, "untrn")
         self.chain.advance()
         self.keys = {key.address: key for key in (self.chain.alice, self.chain.bob)}
         self.alice, self.bob = self.keys
@@ -80,7 +76,9 @@ class Driver:
         app = self.chain.app
         signer = app.machine.router.signer(app.head, message)
         if signer == GOV_ADDRESS:
-            return self._enact(message)
+            # A proposal reports no response, so this one is blank.
+            self.chain.govern(message)
+            return message_class(f"{message.DESCRIPTOR.full_name}Response")()
         key = self.keys[app.head.chain.addresses.text[signer]]
         block = self.chain.make_block([self.chain.sign(message, sender=key, gas=gas)])
         (result,) = block.response.tx_results
@@ -91,17 +89,6 @@ class Driver:
         _, *self.events = [(kind, rest[:-1]) for kind, rest in events if rest[-1][0] == "msg_index"]
         (response,) = result_pb.TxMsgData.FromString(result.data).msg_responses
         return message_class(response.type_url[1:]).FromString(response.value)
-
-    def _enact(self, message):
-        """Run a message as a passed proposal would."""
-        app = self.chain.app
-        with app.read() as last:
-            ctx = replace(last, height=last.height + 1)
-        record_head(ctx)
-        response = app.machine.router.deliver_as(ctx, GOV_ADDRESS, message)
-        app.database.commit(app.database.stage(ctx.store.changes()), ctx.height)
-        app.reload()
-        return response
 
     def event(self, kind):
         (attributes,) = [attributes for found, attributes in self.events if found == kind]

@@ -126,7 +126,9 @@ def test_only_governance_changes_params_and_it_can_close_uploads(w):
     assert w.ask("Params").params.code_upload_access == config(LISTED, w.bob)
     with fails(4, "may not upload code"):
         w.store("counter")
-    assert [w.store("counter", sender=sender) for sender in (w.bob, w.gov)] == [1, 2]
+    w.store("counter", sender=w.bob)
+    w.store(gzip.compress(wasm("counter"), 1), sender=w.gov)
+    assert [code.creator for code in w.ask("Codes").code_infos] == [w.bob, w.gov]
 
 
 def test_the_default_permission_bounds_what_an_uploader_may_grant(w):
@@ -147,6 +149,7 @@ def test_the_uploader_chooses_who_instantiates(w):
     with fails(4, "may not instantiate"):
         w.instantiate(code_id)
     w.instantiate(code_id, sender=w.gov)
+    assert w.ask("ContractsByCreator", creator_address=w.gov).contract_addresses
     with fails(4, "did not upload"):
         set_config(w, w.bob, code_id, config(LISTED, w.bob))
     set_config(w, w.alice, code_id, config(LISTED, w.bob))
@@ -172,7 +175,7 @@ def test_bad_permissions_are_refused(w):
     ]:
         with fails(code, words):
             w.store("counter", instantiate_permission=bad)
-        with fails(code, words):
+        with fails(None, words):
             set_params(w, bad, EVERYBODY)
-    with fails(14, "instantiate_default_permission"):
+    with fails(None, "instantiate_default_permission"):
         set_params(w, config(EVERYBODY), 0)

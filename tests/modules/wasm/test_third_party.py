@@ -99,10 +99,10 @@ def test_reflect_reads_replies_and_queries_and_is_told_what_the_chain_lacks(w, n
 def test_hackatom_releases_to_its_beneficiary_and_a_burner_empties_it(w, name):
     parties = {"verifier": w.alice, "beneficiary": w.bob}
     escrow = w.instantiate(w.store(name), parties, funds=[untrn(8)], admin=w.alice)
-    before = w.balance(w.bob)
     release = {"release": {"denom": "untrn"} if name.startswith("cosmwasm-vm") else {}}
     with fails(5, "Unauthorized"):
         w.execute(escrow, release, sender=w.bob)
+    before = w.balance(w.bob)
     assert w.execute(escrow, release) == b"\xf0\x0b\xaa"
     assert w.balance(w.bob) - before == 8
 

@@ -8,7 +8,6 @@ from cronmod.proto import bank_pb, base_pb, gov_pb, wasm_pb
 from cronmod.sdk.coins import Coin, check_denom, read_amount, to_wire
 from cronmod.sdk.errors import TxDecodeError
 from cronmod.sdk.router import Router
-from cronmod.sdk.wire import type_url
 from cronmod_node.modules.wasm import shapes
 from cronmod_node.modules.wasm.errors import InvalidMessageError, UnknownMessageError
 
@@ -32,10 +31,7 @@ def translate(router: Router, sender: str, message: shapes.CosmosMsg) -> Message
         except TxDecodeError as error:
             raise InvalidMessageError(error.detail) from None
     if message.gov:
-        vote = _translate_vote(sender, message.gov)
-        if type_url(vote) not in router.messages:
-            raise UnknownMessageError(f"this chain has no message type {type_url(vote)}")
-        return vote
+        return _translate_vote(sender, message.gov)
     if kind := message.foreign_kind():
         raise UnknownMessageError(
             f"this chain has no {kind} messages; contracts can send bank, wasm, gov, any and "
