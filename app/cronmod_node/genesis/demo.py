@@ -1,0 +1,70 @@
+"""The chain that `cronmod dev` starts: funded accounts, a contract, and a schedule that calls it."""
+
+from importlib.resources import files
+from typing import NamedTuple
+
+from cronmod.proto import cron_pb, wasm_pb
+from cronmod.sdk.coins import DEFAULT_DENOM, Coin
+from cronmod_node.genesis.document import Genesis
+
+DEMO_BALANCE = 10**15
+DEMO_SCHEDULE = "demo"
+DEMO_PERIOD = 5
+
+
+class DemoAccount(NamedTuple):
+    name: str
+    address: str
+    mnemonic: str
+
+
+class Demo(NamedTuple):
+    genesis: Genesis
+    accounts: tuple[DemoAccount, ...]
+    contract: str
+    code_id: int
+
+
+# BIP-39's first three test vectors: everyone has these keys.
+DEMO_ACCOUNTS = (
+    DemoAccount(
+        "alice", "neutron19rl4cm2hmr8afy4kldpxz3fka4jguq0aclyl9j", "abandon " * 11 + "about"
+    ),
+    DemoAccount(
+        "bob",
+        "neutron1avgyh77ycn997ja45q5q8ss8y9mr424jy9t30x",
+        "legal winner thank year wave sausage worth useful legal winner thank yellow",
+    ),
+    DemoAccount(
+        "carol",
+        "neutron16ns2f3vrquy0vpyvkg92dxhymmran5f7qrvdc0",
+        "letter advice cage absurd amount doctor acoustic avoid letter advice cage above",
+    ),
+)
+
+
+def demo_genesis(chain_id: str = "cronmod-dev", time_ns: int | None = None) -> Demo:
+    """alice is a sub-authority, the council and the contract's admin. It has no validator."""
+    alice = DEMO_ACCOUNTS[0].address
+    genesis = Genesis.new(chain_id, time_ns=time_ns)
+    coins = (Coin(DEFAULT_DENOM, DEMO_BALANCE),)
+    genesis.add_accounts({account.address: coins for account in DEMO_ACCOUNTS})
+    genesis.add_sub_authority(alice)
+    genesis.add_council_member(alice)
+    code_id, contract = _deploy_counter(genesis, alice)
+    with genesis.editing("cron") as cron:
+        increment = cron_pb.MsgExecuteContract(contract=contract, msg='{"increment":{}}')
+        cron.scheduleList.add(name=DEMO_SCHEDULE, period=DEMO_PERIOD, msgs=[increment])
+    return Demo(genesis, DEMO_ACCOUNTS, contract, code_id)
+
+
+def _deploy_counter(genesis: Genesis, owner: str) -> tuple[int, str]:
+    ctx, machine = genesis.validate(), genesis.machine
+    code = files("cronmod_node").joinpath("demo/counter.wasm").read_bytes()
+    machine.router.deliver(ctx, wasm_pb.MsgStoreCode(sender=owner, wasm_byte_code=code))
+    instantiate = wasm_pb.MsgInstantiateContract(
+        sender=owner, admin=owner, code_id=1, label="demo counter", msg=b"{}"
+    )
+    machine.router.deliver(ctx, instantiate)
+    genesis.set_section("wasm", wasm := machine.wasm.export_genesis(ctx))
+    return wasm.codes[0].code_id, wasm.contracts[0].contract_address
