@@ -1,4 +1,4 @@
-"""The chain that `cronmod dev` starts: funded accounts, a contract, and a schedule that calls it."""
+"""The chain of `cronmod dev`: funded accounts, a contract, and a schedule that calls it."""
 
 from importlib.resources import files
 from typing import NamedTuple
