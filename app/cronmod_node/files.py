@@ -5,7 +5,8 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 
-def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
+def write_atomically(path: Path, data: bytes, mode: int = 0o644, *, replace: bool = True) -> None:
+    """Without `replace`, raise FileExistsError if the file exists."""
     target = path.resolve()  # Replace what a link points to, not the link.
     with NamedTemporaryFile(dir=target.parent, prefix=f".{target.name}.", delete=False) as file:
         draft = Path(file.name)
@@ -14,6 +15,9 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o644) -> None:
             file.flush()
             os.fchmod(file.fileno(), mode)
             os.fsync(file.fileno())
-            draft.replace(target)
+            if replace:
+                draft.replace(target)
+            else:
+                target.hardlink_to(draft)
         finally:
             draft.unlink(missing_ok=True)

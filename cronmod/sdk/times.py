@@ -14,6 +14,41 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _RFC3339 = re.compile(
     r"(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d:\d\d)(?:\.(\d{1,9}))?([Zz]|[+-]\d\d:\d\d)", re.ASCII
 )
+_UNITS = {
+    "w": 604_800 * SECOND,
+    "d": 86_400 * SECOND,
+    "h": 3_600 * SECOND,
+    "m": 60 * SECOND,
+    "s": SECOND,
+    "ms": MILLISECOND,
+}
+_DURATION_PART = re.compile(r"([0-9]{1,15})(?:\.([0-9]{1,9}))? ?(ms|[wdhms]) ?")
+
+
+def parse_duration(text: str) -> int:
+    """Read a span as people type it: `500ms`, `90s`, `1h30m`, `1.5d`, `2w`."""
+    parts = _DURATION_PART.findall(text)
+    if not parts or _DURATION_PART.sub("", text.strip()):
+        raise InvalidRequestError(
+            f"{quoted(text)} is not a duration such as 90s or 1h30m; "
+            "the units are ms, s, m, h, d and w"
+        )
+    span_ns: int = sum(
+        int(whole + fraction) * _UNITS[unit] // 10 ** len(fraction)
+        for whole, fraction, unit in parts
+    )
+    if span_ns > MAX_TIME_NS:
+        raise InvalidRequestError(f"{quoted(text)} is longer than a chain can count")
+    return span_ns
+
+
+def format_duration(span_ns: int) -> str:
+    """The inverse of `parse_duration`, to the millisecond."""
+    text = ""
+    for unit in ("d", "h", "m", "s", "ms"):
+        count, span_ns = divmod(span_ns, _UNITS[unit])
+        text += f"{count}{unit}" if count else ""
+    return text or "0s"
 
 
 def parse_time(text: str) -> int:

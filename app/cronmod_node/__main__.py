@@ -1,0 +1,3 @@
+from cronmod_node.cli import main
+
+main(prog_name="cronmod")
