@@ -1,9 +1,9 @@
 """Events, and the byte budget that keeps a block's results under the gRPC transport's 4 MiB."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from cronmod.sdk.memo import Memo
-from cronmod.sdk.wire import length_delimited
+from cronmod.sdk.wire import FIELD_HEADERS, length_delimited
 
 Attribute = tuple[str, str]
 Event = tuple[str, Sequence[Attribute]]
@@ -14,8 +14,8 @@ MAX_SCHEDULE_EVENT_BYTES_PER_STAGE = 768 << 10
 MAX_JOB_EVENT_BYTES_PER_STAGE = 384 << 10
 MAX_GOV_EVENT_BYTES_PER_BLOCK = 128 << 10
 
-_BLOCK_EVENTS_FIELD = 1
-_TX_EVENTS_FIELD = 7
+_BLOCK_EVENT_HEADERS = FIELD_HEADERS[1]
+_TX_EVENT_HEADERS = FIELD_HEADERS[7]
 _INDEXED = b"\x18\x01"
 
 
@@ -34,20 +34,22 @@ _TYPES: Memo[str, bytes] = Memo(
 )
 
 
-def _encode(field_number: int, events: Iterable[Event], marker: Attribute | None) -> bytes:
-    attribute = _ATTRIBUTES.__getitem__
-    tail = attribute(marker) if marker else b""
-    encoded = []
+def _encode(headers: Mapping[int, bytes], events: Iterable[Event], marker: bytes) -> bytes:
+    parts: list[bytes] = []
     for kind, attributes in events:
-        body = b"".join([_TYPES[kind], *map(attribute, attributes), tail])
-        encoded.append(length_delimited(field_number, body))
-    return b"".join(encoded)
+        fields = [_TYPES[kind]]
+        for attribute in attributes:
+            fields.append(_ATTRIBUTES[attribute])
+        fields.append(marker)
+        body = b"".join(fields)
+        parts += (headers[len(body)], body)
+    return b"".join(parts)
 
 
 def encode_tx_events(events: Iterable[Event], message_index: int | None = None) -> bytes:
     """Events as fields of an `ExecTxResult`."""
-    marker = None if message_index is None else ("msg_index", str(message_index))
-    return _encode(_TX_EVENTS_FIELD, events, marker)
+    marker = b"" if message_index is None else _ATTRIBUTES["msg_index", str(message_index)]
+    return _encode(_TX_EVENT_HEADERS, events, marker)
 
 
 class EventLog:
@@ -57,10 +59,10 @@ class EventLog:
     """
 
     def __init__(self, mode: str) -> None:
-        self._marker = ("mode", mode)
+        self._marker = _ATTRIBUTES["mode", mode]
         self.chunks: list[bytes] = []
         # What modules want logs and metrics to hear of, once the block is committed.
         self.reports: list[object] = []
 
     def encode(self, events: Iterable[Event]) -> bytes:
-        return _encode(_BLOCK_EVENTS_FIELD, events, self._marker)
+        return _encode(_BLOCK_EVENT_HEADERS, events, self._marker)

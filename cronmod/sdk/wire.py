@@ -1,11 +1,13 @@
 """Protobuf bytes that anyone may have written, and the `Any` envelope as Cosmos spells it."""
 
+from functools import partial
 from typing import TypeVar
 
 from google.protobuf.message import DecodeError, Message
 
 from cronmod.proto import google_pb
 from cronmod.sdk.errors import ChainError, TxDecodeError
+from cronmod.sdk.memo import Memo
 
 M = TypeVar("M", bound=Message)
 
@@ -44,11 +46,14 @@ def varint(number: int) -> bytes:
     return bytes(encoded)
 
 
+def _field_header(field_number: int, size: int) -> bytes:
+    return varint(field_number << 3 | 2) + varint(size)
+
+
+# What goes before a string, bytes or message field: by field number, and then by size.
+FIELD_HEADERS = [Memo(partial(_field_header, number), max_bytes=1 << 20) for number in range(16)]
+
+
 def length_delimited(field_number: int, payload: bytes) -> bytes:
-    """One string, bytes or message field, numbered below 16, for paths too hot for a Message."""
-    tag, size = field_number << 3 | 2, len(payload)
-    if size < 0x80:
-        return b"%c%c%b" % (tag, size, payload)
-    if size < 0x4000:
-        return b"%c%c%c%b" % (tag, size & 0x7F | 0x80, size >> 7, payload)
-    return b"%c%b%b" % (tag, varint(size), payload)
+    """One such field, for paths too hot for a Message."""
+    return FIELD_HEADERS[field_number][len(payload)] + payload

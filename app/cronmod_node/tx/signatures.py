@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from hashlib import sha256
 
-from coincurve import verify_signature
+from coincurve import PublicKey
 from coincurve.ecdsa import cdata_to_der, deserialize_compact
 
 from cronmod.proto import signing_pb, tx_pb
@@ -14,6 +14,9 @@ from cronmod_node.tx.amino import amino_sign_docs
 from cronmod_node.tx.decoding import Tx
 
 SIGNATURE_BYTES = 64
+
+# Decompressing a key is an eighth of checking a signature.
+_PUBLIC_KEYS: Memo[bytes, PublicKey] = Memo(PublicKey, max_bytes=16 << 20, size=lambda *_: 200)
 
 
 def direct_sign_doc(raw: tx_pb.TxRaw, chain_id: str, account_number: int) -> bytes:
@@ -30,7 +33,7 @@ def _is_valid(claim: tuple[bytes, bytes, bytes]) -> bool:
     try:
         # libsecp256k1 refuses a high S, as the SDK does.
         der = cdata_to_der(deserialize_compact(signature))
-        return verify_signature(der, digest, public_key, hasher=None)
+        return _PUBLIC_KEYS[public_key].verify(der, digest, hasher=None)
     except ValueError:
         return False
 
