@@ -35,6 +35,10 @@ class DueIndex:
     def soonest(self, store: Store) -> int:
         return min(self._read(store, self._root_key)[1].values(), default=NEVER)
 
+    def revision(self, store: Store) -> object:
+        """While this `is` the same object, a non-empty index has had no `update`."""
+        return store.get(self._root_key)
+
     def first_due(
         self, store: Store, now: int, limit: int, after: bytes = b""
     ) -> list[tuple[bytes, int]]:

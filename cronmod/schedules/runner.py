@@ -32,25 +32,33 @@ class Runner:
         if not due:
             return
         gas_limit = EXTRA_PARAMS.get(ctx).schedule_gas_limit
-        report = StageReport(
-            "schedule", stage, has_backlog=len(due) > limit, gas_budget=limit * gas_limit
-        )
+        report = StageReport("schedule", stage, gas_budget=limit * gas_limit)
         book = StageBook(ctx, log, report, HISTORY, MAX_SCHEDULE_EVENT_BYTES_PER_STAGE)
-        selected = [name for name, _ in due[:limit]]
-        for name in selected:
-            # An earlier run may have removed or changed it.
+        # Removing or changing a schedule rewrites the index. Until a run does, what was read holds.
+        index, store = DUE[stage], ctx.store
+        revision = index.revision(store)
+        served = {}
+        for name, _ in due[:limit]:
             timing = TIMINGS.peek(ctx, name)
             if timing and timing.stage == stage and timing.due_height <= ctx.height:
-                self._serve(ctx, book, name, timing, gas_limit)
+                run, reason = self._run(ctx, name, timing, gas_limit)
+                if index.revision(store) is not revision:
+                    timing = TIMINGS.peek(ctx, name)
+                served[name] = timing
+                _record(ctx, book, name, timing, run, reason)
+        if index.revision(store) is not revision:
+            served = {name: TIMINGS.peek(ctx, name) for name in served}
         # Updating the index once writes each of its pages once.
-        reindex(ctx, [(name, stored) for name in selected if (stored := TIMINGS.peek(ctx, name))])
+        reindex(ctx, [(name, timing) for name, timing in served.items() if timing])
         book.close()
-        if report.has_backlog:
+        # A run may have removed the ones that were waiting.
+        if len(due) > limit and (oldest := index.soonest(store)) <= ctx.height:
+            report.has_backlog = True
             ctx.emit(
                 "schedule_backlog",
                 ("limit", str(limit)),
                 ("first_waiting", due[limit][0].decode()),
-                ("oldest_due_height", str(DUE[stage].soonest(ctx.store))),
+                ("oldest_due_height", str(oldest)),
             )
 
     def rehearse(self, ctx: Context, name: str) -> tuple[Run, str]:
@@ -61,20 +69,6 @@ class Runner:
         branch.discard()
         return result
 
-    def _serve(
-        self, ctx: Context, book: StageBook, name: bytes, timing: Timing, gas_limit: int
-    ) -> None:
-        run, reason = self._run(ctx, name, timing, gas_limit)
-        # The run may have removed or changed its own schedule.
-        if stored := TIMINGS.peek(ctx, name):
-            stored.last_execute_height = ctx.height
-            stored.last_run = run
-            if run.failure:
-                stored.failures += 1
-            TIMINGS.poke(ctx, name, stored)
-        text = name.decode()
-        book.record(name if stored else None, text, run, reason, ("name", text))
-
     def _run(self, ctx: Context, name: bytes, timing: Timing, gas_limit: int) -> tuple[Run, str]:
         number = timing.last_run.number + 1 if timing.last_run else 1
         run = Run(number, ctx.height, ctx.time_ns, timing.due_height)
@@ -82,3 +76,17 @@ class Runner:
 
     def _call(self, ctx: Context, call: Call) -> None:
         self._execute(ctx, call.contract, CRON_ADDRESS, call.message, ())
+
+
+def _record(
+    ctx: Context, book: StageBook, name: bytes, timing: Timing | None, run: Run, reason: str
+) -> None:
+    """There is no timing if the run removed its own schedule."""
+    if timing:
+        timing.last_execute_height = ctx.height
+        timing.last_run = run
+        if run.failure:
+            timing.failures += 1
+        TIMINGS.poke(ctx, name, timing)
+    text = name.decode()
+    book.record(name if timing else None, text, run, reason, ("name", text))
