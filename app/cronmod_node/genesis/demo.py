@@ -5,17 +5,14 @@ from typing import NamedTuple
 
 from cronmod.proto import cron_pb, wasm_pb
 from cronmod.sdk.coins import DEFAULT_DENOM, Coin
+from cronmod_node.demo_accounts import DEMO_ACCOUNTS, DemoAccount
 from cronmod_node.genesis.document import Genesis
+
+__all__ = ["DEMO_ACCOUNTS", "DEMO_PERIOD", "DEMO_SCHEDULE", "Demo", "demo_genesis"]
 
 DEMO_BALANCE = 10**15
 DEMO_SCHEDULE = "demo"
 DEMO_PERIOD = 5
-
-
-class DemoAccount(NamedTuple):
-    name: str
-    address: str
-    mnemonic: str
 
 
 class Demo(NamedTuple):
@@ -23,24 +20,6 @@ class Demo(NamedTuple):
     accounts: tuple[DemoAccount, ...]
     contract: str
     code_id: int
-
-
-# BIP-39's first three test vectors: everyone has these keys.
-DEMO_ACCOUNTS = (
-    DemoAccount(
-        "alice", "neutron19rl4cm2hmr8afy4kldpxz3fka4jguq0aclyl9j", "abandon " * 11 + "about"
-    ),
-    DemoAccount(
-        "bob",
-        "neutron1avgyh77ycn997ja45q5q8ss8y9mr424jy9t30x",
-        "legal winner thank year wave sausage worth useful legal winner thank yellow",
-    ),
-    DemoAccount(
-        "carol",
-        "neutron16ns2f3vrquy0vpyvkg92dxhymmran5f7qrvdc0",
-        "letter advice cage absurd amount doctor acoustic avoid letter advice cage above",
-    ),
-)
 
 
 def demo_genesis(chain_id: str = "cronmod-dev", time_ns: int | None = None) -> Demo:

@@ -37,6 +37,8 @@ class Genesis(Header):
     """`app_state` is plain JSON, in whatever spelling it was read. `section` gives it a type."""
 
     app_state: dict[str, Any] = field(default_factory=dict, repr=False)
+    # Where compiled contracts are kept, so that each check and the node need not compile again.
+    code_cache: Path | None = field(default=None, compare=False)
 
     @classmethod
     def new(
@@ -55,10 +57,10 @@ class Genesis(Header):
         return genesis
 
     @classmethod
-    def load(cls, path: Path) -> Self:
+    def load(cls, path: Path, code_cache: Path | None = None) -> Self:
         """Read the file's shape. What it says is for `validate` to judge."""
         header, app_state = read_document(load_document(path.read_bytes()))
-        return cls(**vars(header), app_state=app_state)
+        return cls(**vars(header), app_state=app_state, code_cache=code_cache)
 
     @classmethod
     def export(cls, app: App) -> Self:
@@ -102,7 +104,7 @@ class Genesis(Header):
 
     @cached_property
     def machine(self) -> StateMachine:
-        return StateMachine(Vm(None))
+        return StateMachine(Vm(self.code_cache))
 
     @property
     def identity(self) -> ChainIdentity:
@@ -160,11 +162,9 @@ class Genesis(Header):
             listed.append(self._unlisted(address, listed, "a sub-authority"))
 
     def add_council_member(self, address: str, weight: int = 1) -> None:
-        listed = [member.address for member in self.section("council").members]
-        member = {"address": self._unlisted(address, listed, "a member"), "weight": str(weight)}
-        council = to_json(self.section("council"), exact=True)
-        council["members"].append(member)
-        self.app_state["council"] = council
+        with self.editing("council") as council:
+            listed = [member.address for member in council.members]
+            council.members.add(address=self._unlisted(address, listed, "a member"), weight=weight)
 
     def _unlisted(self, address: str, listed: Iterable[str], role: str) -> str:
         if (address := self.identity.addresses.normalised(address)) in map(str.lower, listed):

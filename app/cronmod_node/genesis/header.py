@@ -1,28 +1,27 @@
 """All of a genesis file but `app_state`: read in CometBFT's or the SDK's layout, written in
 CometBFT's, and held to CometBFT's rules."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from cronmod.proto import comet_pb
 from cronmod.sdk.cosmos_json import from_json, scalars, to_json
-from cronmod.sdk.cosmos_json.document import join_path
 from cronmod.sdk.cosmos_json.writer import write_base64
 from cronmod.sdk.errors import InvalidRequestError, located, printable, quoted
 from cronmod.sdk.times import SECOND, format_time, nanoseconds
+from cronmod_node.genesis.members import Members
 from cronmod_node.modules import consensus
 
-T = TypeVar("T")
-
 MAX_CHAIN_ID_BYTES = 50
+MAX_HEIGHT = 2**63 - 1
 # Leaves more room below CometBFT's 64-bit heights than any chain can use up.
 MAX_INITIAL_HEIGHT = 2**62
 
 _KEY_TYPE = "tendermint/PubKeyEd25519"
 _SDK_KEY_TYPE = "/cosmos.crypto.ed25519.PubKey"
-_TOP_LEVEL = (
+TOP_LEVEL = (
     *("genesis_time", "chain_id", "initial_height", "consensus_params", "validators", "app_state"),
     # The app works out its own hash, and the SDK's other two describe the program that wrote it.
     *("app_hash", "app_name", "app_version", "consensus"),
@@ -50,43 +49,9 @@ class Header:
     validators: list[Validator] = field(default_factory=list)
 
 
-class Members:
-    """A JSON object that has no message of its own, read by the same rules as those that do."""
-
-    def __init__(self, value: object, path: str, *names: str, ignore_unknown: bool = False) -> None:
-        self._path = path
-        if not isinstance(value, dict):
-            raise scalars.mismatch("an object", value).at(join_path(path, []))
-        spellings = {key: name for name in names for key in (name, _camel_case(name))}
-        self._values: dict[str, Any] = {}
-        for key, item in value.items():
-            with located(self.place(key)):
-                if (name := spellings.get(key)) in self._values:
-                    raise InvalidRequestError(f'"{name}" is given twice, in two spellings')
-                if name is not None:
-                    self._values[name] = item
-                elif not ignore_unknown:
-                    raise InvalidRequestError(f"unknown key ({scalars.suggestion(key, names)})")
-
-    def place(self, name: str) -> str:
-        return join_path(self._path, [name])
-
-    def get(self, name: str) -> Any:
-        return self._values.get(name)
-
-    def read(self, name: str, reader: Callable[[Any], T], default: T | None = None) -> T:
-        """Without a default, the member must be there."""
-        with located(self.place(name)):
-            if (value := self.get(name)) is not None:
-                return reader(value)
-            if default is None:
-                raise InvalidRequestError("it is missing")
-            return default
-
-
 def read_document(document: object) -> tuple[Header, dict[str, Any]]:
     """The header and `app_state` of what `load_document` gave."""
-    top = Members(document, "", *_TOP_LEVEL)
+    top = Members(document, "", *TOP_LEVEL)
     moment = top.read("genesis_time", scalars.read_timestamp)
     header = Header(
         chain_id=top.read("chain_id", scalars.read_string),
@@ -207,8 +172,3 @@ def _read_object(value: object) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise scalars.mismatch("an object", value)
     return value
-
-
-def _camel_case(name: str) -> str:
-    first, *rest = name.split("_")
-    return first + "".join(map(str.capitalize, rest))

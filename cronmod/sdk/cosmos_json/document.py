@@ -21,12 +21,16 @@ _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 Step = str | int
 
 
-def load_document(data: bytes) -> Any:
-    """Decode a file in UTF-8, -16 or -32. Numbers come back as `int` or `Decimal`."""
+def decode_text(data: bytes) -> str:
     try:
-        text = data.decode(json.detect_encoding(data))
+        return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         raise InvalidJsonError(f"the text is not UTF-8, from byte {error.start}") from None
+
+
+def load_document(data: bytes) -> Any:
+    """Decode a file in UTF-8, -16 or -32. Numbers come back as `int` or `Decimal`."""
+    text = decode_text(data)
     if not text or text.isspace():
         raise InvalidJsonError("the text is empty")
     check_depth_and_digits(text.encode(), MAX_DOCUMENT_DEPTH)
