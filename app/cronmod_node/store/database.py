@@ -93,7 +93,7 @@ class Database:
         self._cache = ReadCache(self._committed, cache_bytes)
         self.latest: Reader = CachedReader(self._committed, self._cache)
         self.last_write_seconds = 0.0  # LevelDB's write of the last block, with the disk sync.
-        self._recent_heights = max(recent_heights, 1)
+        self.recent_heights = max(recent_heights, 1)
         self._views: dict[int, View] = {}
         self._open_view_tree = lru_cache(maxsize=1)(lambda source: Tree(LevelReader(source).get))
         try:
@@ -106,13 +106,18 @@ class Database:
                 raise corruption(path, error) from error
             raise
 
+    @property
+    def earliest_height(self) -> int:
+        """The oldest that `at` still answers for."""
+        return min(self._views, default=0)
+
     def at(self, height: int) -> View:
         if view := self._views.get(height):
             return view
         if not self._views:
             raise InvalidHeightError(f"height {height} is not held: no block is committed yet")
         raise InvalidHeightError(
-            f"this node holds heights {min(self._views)} to {self.height}, not {height}"
+            f"this node holds heights {self.earliest_height} to {self.height}, not {height}"
         )
 
     def stage(self, changes: Mapping[bytes, bytes | None]) -> Staged:
@@ -235,7 +240,7 @@ class Database:
         if head.height:
             views = self._views
             views[head.height] = View(snapshot, head, self._open_view_tree)
-            if len(views) > self._recent_heights:
+            if len(views) > self.recent_heights:
                 del views[next(iter(views))]
 
 

@@ -1,0 +1,17 @@
+"""Opening a server's port, with an error that names it."""
+
+import os
+import socket
+
+
+def listen(address: str, purpose: str) -> socket.socket:
+    """`address` is host:port, with an IPv6 host in brackets. Port 0 picks a free one."""
+    host, _, port = address.rpartition(":")
+    if not (host and port.isascii() and port.isdigit() and int(port) < 2**16):
+        raise OSError(f"cannot serve {purpose} on {address}: expected host:port")
+    family = socket.AF_INET6 if host.startswith("[") else socket.AF_INET
+    try:
+        return socket.create_server((host.strip("[]"), int(port)), family=family)
+    except OSError as error:
+        reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "unknown host"
+        raise OSError(f"cannot serve {purpose} on {address}: {reason}") from error
