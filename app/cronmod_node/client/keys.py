@@ -10,11 +10,11 @@ from coincurve import PrivateKey
 from google.protobuf.message import Message
 from mnemonic import Mnemonic
 
-from cronmod.proto import secp256k1_pb, signing_pb, tx_pb
+from cronmod.proto import tx_pb
 from cronmod.sdk.addresses import DEFAULT_PREFIX, AddressCodec
-from cronmod.sdk.coins import Coins, to_wire
+from cronmod.sdk.coins import Coins
 from cronmod.sdk.errors import quoted
-from cronmod.sdk.wire import pack
+from cronmod_node.client.transactions import awaiting_signature, unsigned_tx
 from cronmod_node.errors import UserError
 from cronmod_node.modules.auth import key_address
 from cronmod_node.tx.signatures import SIGNATURE_BYTES, direct_sign_doc
@@ -67,21 +67,16 @@ class Key:
         memo: str = "",
         timeout_height: int = 0,
     ) -> bytes:
-        body = tx_pb.TxBody(messages=map(pack, messages), memo=memo, timeout_height=timeout_height)
-        signer = tx_pb.SignerInfo(
-            public_key=pack(secp256k1_pb.PubKey(key=self.public_key)),
-            mode_info=tx_pb.ModeInfo(
-                single=tx_pb.ModeInfo.Single(mode=signing_pb.SIGN_MODE_DIRECT)
-            ),
-            sequence=sequence,
+        tx = unsigned_tx(
+            messages, gas_limit=gas_limit, fee=fee, memo=memo, timeout_height=timeout_height
         )
-        auth_info = tx_pb.AuthInfo(
-            signer_infos=[signer], fee=tx_pb.Fee(amount=to_wire(fee), gas_limit=gas_limit)
-        )
-        raw = tx_pb.TxRaw(
-            body_bytes=body.SerializeToString(), auth_info_bytes=auth_info.SerializeToString()
-        )
-        raw.signatures.append(self.sign(direct_sign_doc(raw, chain_id, account_number)))
+        return self.sign_prepared(tx, chain_id, account_number, sequence)
+
+    def sign_prepared(
+        self, tx: tx_pb.Tx, chain_id: str, account_number: int, sequence: int
+    ) -> bytes:
+        raw = awaiting_signature(tx, self.public_key, sequence)
+        raw.signatures[0] = self.sign(direct_sign_doc(raw, chain_id, account_number))
         return raw.SerializeToString()
 
 
