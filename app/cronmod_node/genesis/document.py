@@ -1,17 +1,21 @@
 """A genesis document, and what can be done with one."""
 
+import fcntl
+import os
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from stat import S_IMODE
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 from google.protobuf.message import Message
 
-from cronmod.proto import abci_pb, bank_pb, comet_crypto_pb, comet_pb
+from cronmod.proto import abci_pb, bank_pb, comet_crypto_pb, comet_pb, cronmod_pb
 from cronmod.sdk.addresses import DEFAULT_PREFIX
 from cronmod.sdk.coins import DEFAULT_DENOM, Coin, Coins, parse_coins, read_coins, to_wire
 from cronmod.sdk.context import ChainIdentity, Context
@@ -29,6 +33,7 @@ from cronmod_node.genesis.header import (
 )
 from cronmod_node.machine import StateMachine, read_section
 from cronmod_node.modules import chain, consensus
+from cronmod_node.store import Database
 from cronmod_node.vm import Vm
 
 
@@ -52,7 +57,7 @@ class Genesis(Header):
         """Every parameter at its default, and no account or validator. It starts now."""
         genesis = cls(chain_id, time.time_ns() if time_ns is None else time_ns)
         genesis.app_state = genesis.machine.default_app_state(denom)
-        genesis.app_state["chain"]["prefix"] = prefix
+        genesis.set_section("chain", cronmod_pb.ChainGenesisState(prefix=prefix, denom=denom))
         genesis.validate()
         return genesis
 
@@ -77,7 +82,8 @@ class Genesis(Header):
         return cls(ctx.chain.chain_id, ctx.time_ns, ctx.height + 1, params, validators, state)
 
     def save(self, path: Path) -> None:
-        write_atomically(path, self.to_bytes())
+        mode = S_IMODE(path.stat().st_mode) if path.exists() else 0o644
+        write_atomically(path, self.to_bytes(), mode)
 
     def to_bytes(self) -> bytes:
         """The file, in the only form that CometBFT itself reads."""
@@ -186,6 +192,29 @@ class Genesis(Header):
                 for key, power, _ in self.validators
             ],
         )
+
+
+def app_hash_of(ctx: Context) -> bytes:
+    """For what `Genesis.validate` gave. Two files with the same hash start the same chain."""
+    with (
+        TemporaryDirectory(prefix="cronmod-") as scratch,
+        closing(Database(Path(scratch), sync=False)) as database,
+    ):
+        return database.stage(ctx.store.changes()).app_hash
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Wait for any other editor. A save replaces the file, and its lock with it."""
+    if path.is_fifo():  # Opening it a second time would lose what it holds.
+        yield
+        return
+    while True:
+        with path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            if os.path.samestat(os.fstat(file.fileno()), path.stat()):
+                yield
+                return
 
 
 def _add_coins(wire: Any, added: Iterable[Coin]) -> None:

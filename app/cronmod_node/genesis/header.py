@@ -69,7 +69,8 @@ def read_document(document: object) -> tuple[Header, dict[str, Any]]:
         params_name = "params"
     if (params := holder.get(params_name)) is not None:
         _read_params(params, holder.place(params_name), header.consensus_params)
-    for index, entry in enumerate(holder.read("validators", _read_list, [])):
+    entries: list[Any] = holder.read("validators", _read_list, [])
+    for index, entry in enumerate(entries):
         header.validators.append(_read_validator(entry, f"{holder.place('validators')}[{index}]"))
     return header, top.read("app_state", _read_object, {})
 

@@ -1,7 +1,7 @@
 """Copies an export's codes and contracts, and the coins that they hold, into a genesis."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from enum import StrEnum
 from typing import Any
@@ -21,7 +21,7 @@ from cronmod_node.modules.wasm.events import WHITE_SPACE
 from cronmod_node.modules.wasm.genesis import CODE_SEQUENCE
 from cronmod_node.modules.wasm.messages import MAX_LABEL_BYTES
 
-# CometBFT hands genesis over in one protobuf message, which cannot pass 2 GiB.
+# A node imports genesis in memory, from one protobuf message, which cannot pass 2 GiB.
 MAX_CONTRACT_BYTES = 1 << 30
 
 
@@ -167,8 +167,8 @@ class ContractMover:
         return True
 
 
-def _fields(kind: Any) -> Iterator[str]:
-    return iter(kind.DESCRIPTOR.fields_by_name)
+def _fields(kind: Any) -> list[str]:
+    return list(kind.DESCRIPTOR.fields_by_name)
 
 
 def _clash(cause: str) -> InvalidRequestError:
