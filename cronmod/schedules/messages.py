@@ -31,7 +31,8 @@ class NeutronMessages:
         if timing := state.TIMINGS.find(ctx, name):
             state.remove(ctx, name, timing)
             state.HISTORY.forget(ctx.store, name, timing.last_run)
-            ctx.emit("schedule_removed", ("name", message.name), ("authority", message.authority))
+            authority = message.authority.lower()
+            ctx.emit("schedule_removed", ("name", message.name), ("authority", authority))
         return cron_pb.MsgRemoveScheduleResponse()
 
     def update_params(
@@ -82,7 +83,7 @@ def _announce(
     ctx.emit(
         kind,
         ("name", message.name),
-        ("authority", message.authority),
+        ("authority", message.authority.lower()),
         ("period", str(timing.period)),
         ("stage", Stage(timing.stage).mode),
         ("due_height", str(timing.due_height)),

@@ -10,6 +10,8 @@ from cronmod.sdk.module import Stage
 from cronmod.sdk.pagination import paginate
 
 _MAX_HEIGHT = 2**63 - 1
+# Looking ahead costs no gas, so a very high limit is not followed to its end.
+_MAX_LOOKAHEAD = 10_000
 
 
 class NeutronQueries:
@@ -42,7 +44,8 @@ class ExtraQueries:
     def schedule_status(
         self, ctx: Context, request: cronmod_pb.QueryScheduleStatusRequest
     ) -> cronmod_pb.QueryScheduleStatusResponse:
-        status = _status(ctx, request.name.encode(), state.load_timing(ctx, request.name))
+        timing = state.load_timing(ctx, request.name)
+        [status] = _statuses(ctx, [(request.name.encode(), timing)])
         return cronmod_pb.QueryScheduleStatusResponse(status=status)
 
     def schedule_statuses(
@@ -51,7 +54,7 @@ class ExtraQueries:
         prefix = request.name_prefix.encode()
         total = None if prefix else state.COUNT.get(ctx)
         page, paging = paginate(ctx, state.TIMINGS, request.pagination, prefix, total=total)
-        statuses = [_status(ctx, name, timing) for name, timing in page]
+        statuses = _statuses(ctx, page)
         return cronmod_pb.QueryScheduleStatusesResponse(statuses=statuses, pagination=paging)
 
     def schedule_runs(
@@ -62,10 +65,26 @@ class ExtraQueries:
         return cronmod_pb.QueryScheduleRunsResponse(runs=runs)
 
 
-def _status(ctx: Context, name: bytes, timing: state.Timing) -> cronmod_pb.ScheduleStatus:
+def _statuses(
+    ctx: Context, timings: list[tuple[bytes, state.Timing]]
+) -> list[cronmod_pb.ScheduleStatus]:
+    limit = min(state.PARAMS.get(ctx).limit, _MAX_LOOKAHEAD)
+    next_up = {
+        name
+        for stage in {
+            Stage(timing.stage) for _, timing in timings if timing.due_height <= ctx.height
+        }
+        for name, _ in state.DUE[stage].first_due(ctx.store, ctx.height + 1, limit)
+    }
+    return [_status(ctx, name, timing, name in next_up) for name, timing in timings]
+
+
+def _status(
+    ctx: Context, name: bytes, timing: state.Timing, is_next: bool
+) -> cronmod_pb.ScheduleStatus:
     recent = state.HISTORY.recent(ctx.store, name, timing.last_run, OUTCOMES_LISTED)
     last_run, reason = recent[0] if recent else (None, "")
-    condition, explanation = _explain(ctx, timing, last_run, reason)
+    condition, explanation = _explain(ctx, timing, last_run, reason, is_next)
     return cronmod_pb.ScheduleStatus(
         name=name.decode(),
         state=condition,
@@ -82,13 +101,18 @@ def _status(ctx: Context, name: bytes, timing: state.Timing) -> cronmod_pb.Sched
 
 
 def _explain(
-    ctx: Context, timing: state.Timing, last_run: Run | None, reason: str
+    ctx: Context, timing: state.Timing, last_run: Run | None, reason: str, is_next: bool
 ) -> tuple[int, str]:
     due = timing.due_height
     if due > _MAX_HEIGHT:
         return (
             cronmod_pb.SCHEDULE_STATE_NEVER,
             "It never runs, as no chain reaches the end of its period; give it a shorter one.",
+        )
+    if due <= ctx.height and is_next:
+        return (
+            cronmod_pb.SCHEDULE_STATE_WAITING,
+            f"It has been due since height {due}, and has a place in the next block.",
         )
     if due <= ctx.height:
         return (

@@ -13,8 +13,8 @@ V = TypeVar("V")
 
 DEFAULT_PAGE_ENTRIES = 100
 MAX_PAGE_ENTRIES = 1_000
-# At the price of reading, a full page stays well inside a query's gas.
-MAX_PAGE_BYTES = 512 << 10
+# A page and the entry after it, read to learn its key, must both fit in a query's gas.
+MAX_PAGE_BYTES = 256 << 10
 
 
 def paginate(
@@ -43,11 +43,11 @@ def paginate(
     for seen, (key, raw) in enumerate(scan, 1):
         if seen <= request.offset:
             continue
-        if len(page) == limit or page_bytes > MAX_PAGE_BYTES:
+        page_bytes += len(key) + len(raw)
+        if len(page) == limit or (page and page_bytes > MAX_PAGE_BYTES):
             next_key = key
             break
         page.append((entries.key.decode(within + key), entries.value.decode(raw)))
-        page_bytes += len(key) + len(raw)
 
     if request.key or (request.limit and not request.count_total):
         total = 0
