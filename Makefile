@@ -85,8 +85,9 @@ export CARGO_TARGET_DIR ?= $(BUILD)/cargo
 
 # Contracts that are built together share the features of cosmwasm-std, and each feature becomes a
 # capability that they all require of the chain. So those that turn features on are built apart.
-PLAIN_CONTRACTS := counter counter_v3 price_feed cw1-whitelist cw20-base cw3-fixed-multisig cw721-base
-FEATURED_CONTRACTS := probe
+PLAIN_CONTRACTS := counter counter_v3 price_feed cw1-whitelist cw20-base cw721-base
+# A multisig needs the probe's `stargate` feature to send this chain's own messages.
+FEATURED_CONTRACTS := probe cw3-fixed-multisig
 
 $(DONE)/crates: examples/contracts/Cargo.lock scripts/cargo.sh | $(DONE)
 	scripts/cargo.sh fetch --quiet --locked --target $(WASM_TARGET)
@@ -94,7 +95,7 @@ $(DONE)/crates: examples/contracts/Cargo.lock scripts/cargo.sh | $(DONE)
 
 $(DONE)/contracts: $(DONE)/crates $(CONTRACT_SOURCES)
 	$(COMPILE) $(addprefix -p ,upstream $(PLAIN_CONTRACTS))
-	$(COMPILE) $(addprefix -p ,$(FEATURED_CONTRACTS))
+	$(COMPILE) $(addprefix -p ,upstream $(FEATURED_CONTRACTS))
 	mkdir -p build/contracts
 	cp "$(CARGO_TARGET_DIR)"/$(WASM_TARGET)/release/*.wasm build/contracts
 	@touch $@
