@@ -30,7 +30,8 @@ export function utc(time) {
 }
 
 export function percent(share) {
-  return share > 0 && share < 0.001 ? "<0.1%" : `${(share * 100).toFixed(1)}%`;
+  if (share > 0 && share < 0.0001) return "<0.01%";
+  return `${(share * 100).toFixed(share > 0 && share < 0.01 ? 2 : 1)}%`;
 }
 
 /** Rounded, in the largest unit of which there are about two or more. */

@@ -21,7 +21,7 @@ const VIEWS = {
 };
 
 const main = document.getElementById("view");
-let path, view, chain, dev;
+let path, view, shownView, chain, dev;
 let lastBlockSeenAt = performance.now();
 let isDrawing = false;
 let isStale = true;
@@ -70,8 +70,6 @@ async function readChain() {
   }
   chain = { ...summary, dev: dev.refusal ? null : dev };
 }
-
-let shownView;
 
 async function draw(drawn) {
   const { refusal, title, content } = await orRefusal(drawn(chain));
@@ -122,5 +120,7 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   search.focus();
 });
+// Text that was held still while selected catches up.
+document.addEventListener("selectionchange", () => (isStale = true));
 setInterval(() => document.hidden || poll(), POLL_MS);
 open();

@@ -15,7 +15,7 @@ export function untilHeight(height, chain) {
   const blocks = BigInt(height) - BigInt(chain.height);
   if (blocks <= 0n) return ["Due now", `since block ${whole(height)}`];
   const estimate = chain.block_seconds ? ` · ≈ ${span(Number(blocks) * chain.block_seconds)}` : "";
-  return [`in ${plural(blocks, "block")}`, `${whole(height)}${estimate}`];
+  return [`in ${plural(blocks, "block")}`, `block ${whole(height)}${estimate}`];
 }
 
 export function untilTick({ height, time }, chain) {

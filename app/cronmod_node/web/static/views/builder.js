@@ -59,9 +59,9 @@ export function builderView(parameters, refresh) {
           ".columns",
           card("When", form.segments("kind", KINDS), h(".padded", triggerFields(form)), triggerPreview(outlook)),
           card("What", null, h(".padded.fields", jobFields(form, chain))),
-          card("Cost", null, h(".padded", costPreview(cost, outlook.perDay, chain))),
-          card("Command", null, h(".padded", command)),
         ),
+        card("Cost", null, h(".padded.cost", costPreview(cost, outlook.perDay, chain))),
+        card("Command", null, h(".padded", command)),
       ],
     };
   };

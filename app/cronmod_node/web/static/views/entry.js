@@ -18,17 +18,18 @@ export function heading(kind, name, state, explanation) {
 }
 
 export function caller(text) {
-  return [address(text, "caller address"), h(".sub", "Contracts see this as the sender.")];
+  return ["Caller", [address(text, "caller address"), h(".sub", "Contracts see this as the sender.")]];
 }
 
-/** One thing that a run does or checks, with the JSON that it sends. */
+/** One thing that a run does or checks, with the JSON that it sends, as a pair for `facts`. */
 export function step(verb, target, json, ...notes) {
-  return h(
-    "li",
-    h(".step", h("strong", verb), target && address(target, "address")),
+  const value = h(
+    ".step",
+    target && address(target, "address"),
     json ? h("pre.json", json.split("\n").map(visible).join("\n")) : null,
     notes.filter(Boolean).map((note) => h(".sub", foreign(note))),
   );
+  return [verb, value];
 }
 
 export const stage = (name) => (name.includes("BEGIN") ? "Before" : "After") + " the block's transactions";

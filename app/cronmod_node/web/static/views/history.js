@@ -76,7 +76,9 @@ function details({ run, answer }, chain) {
 }
 
 function event({ type, attributes }) {
-  const pairs = attributes.map(({ key, value }) => h("", h("span.sub", foreign(key)), " ", foreign(value)));
+  // The chain ends each event with its stage, which the page gives once.
+  const own = attributes.slice(0, -1);
+  const pairs = own.map(({ key, value }) => h("", h("span.sub", foreign(key)), " ", foreign(value)));
   return h(".event", h("strong", foreign(type)), pairs);
 }
 

@@ -55,7 +55,7 @@ export function jobView(parameters, refresh) {
           card("Timing", null, timing(status, trigger, chain)),
           card("Money", null, money(status, funds, trigger, chain)),
         ),
-        card("Messages", null, h("ol.steps", checks(job.spec), job.spec.msgs.map(message))),
+        card("Messages", null, facts([caller(job.address), ...checks(job.spec), ...job.spec.msgs.map(message)])),
         await history(runs, chain),
       ],
     };
@@ -125,12 +125,11 @@ function money(status, funds, { perDay }, { denom }) {
     ["Deposit", isLive && amount(job.deposit, denom)],
     ["Coins held", coins(status.coins) + (status.has_more_coins ? " and more" : "")],
     ["Owner", address(job.owner, "owner's address")],
-    ["Caller", caller(job.address)],
   ]);
 }
 
 function checks({ condition }) {
-  return condition?.checks.map(({ contract, query, pointer, comparison, value }, index) => {
+  return (condition?.checks ?? []).map(({ contract, query, pointer, comparison, value }, index) => {
     const verb = index === 0 ? "Only if" : condition.any ? "Or if" : "And if";
     const sign = COMPARISONS[comparison.replace("COMPARISON_", "")];
     return step(verb, contract, JSON.stringify(query), `${pointer || "The answer"} ${sign} ${value}`);
@@ -138,8 +137,8 @@ function checks({ condition }) {
 }
 
 function message({ execute, send, stop }) {
-  if (send) return step(`Send ${coins(send.amount)} to`, send.to_address);
-  if (!execute) return step(`${enumWords(stop, "JOB_STOP_")} this job`);
+  if (send) return step("Send to", send.to_address, null, coins(send.amount));
+  if (!execute) return ["Then", `${enumWords(stop, "JOB_STOP_")} this job`];
   return step(
     "Call",
     execute.contract,

@@ -4,8 +4,9 @@ import { get, orRefusal } from "../api.js";
 import { h } from "../dom.js";
 import { amount, localTime, roughly, utc, whole } from "../format.js";
 import { costPerDay, runwayWords } from "../money.js";
-import { address, facts, foreign, notice, table, twoLines } from "../parts.js";
+import { facts, foreign, notice, table, twoLines } from "../parts.js";
 import { describeTrigger, isSet } from "../timing.js";
+import { caller } from "./entry.js";
 
 const TICKS = [1, 2, 3, 4, 5];
 const LAST_TIME = new Date("2500-01-01T00:00:00Z");
@@ -67,7 +68,7 @@ export function costPreview(quote, perDay, { denom }) {
       ["Per day", perDay && `≈ ${amount(costPerDay(run.fee, perDay), denom)}`],
       ["Runway", !isFree && runwayWords(quote.runs_funded, perDay)],
       ["Deposit", twoLines(amount(quote.deposit, denom), "Returned when the job ends")],
-      ["Caller", address(quote.address, "caller address")],
     ]),
+    facts([caller(quote.address)]),
   ];
 }

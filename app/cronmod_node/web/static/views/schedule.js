@@ -29,16 +29,19 @@ export function scheduleView(parameters, refresh) {
       ["When", everyBlocks(status.period)],
       ["Next run", twoLines(...nextScheduleRun(status, chain))],
       ["Stage", stage(status.execution_stage)],
-      ["Runs", `${whole(status.runs)}, of which ${whole(status.failures)} failed`],
+    ]);
+    const totals = facts([
+      ["Runs", whole(status.runs)],
+      ["Failures", whole(status.failures)],
       ["Gas limit", twoLines(whole(params.schedule_gas_limit), "Nobody pays for a schedule's gas.")],
-      ["Caller", caller(status.sender)],
     ]);
     const calls = schedule.msgs.map(({ contract, msg }) => step("Call", contract, msg));
     return {
       title: visible(name),
       content: [
         heading("Schedule", name, scheduleState(status), status.explanation),
-        h(".columns", card("Timing", null, timing), card("Messages", null, h("ol.steps", calls))),
+        h(".columns", card("Timing", null, timing), card("Usage", null, totals)),
+        card("Messages", null, facts([caller(status.sender), ...calls])),
         await history(runs, chain),
       ],
     };
