@@ -1,4 +1,4 @@
-"""Our sparse metering against CosmWasm's rule, applied literally by the program itself."""
+"""Our sparse metering against the manual's rules, applied literally by the program itself."""
 
 import random
 
@@ -8,6 +8,8 @@ from cronmod.sdk.errors import OutOfGasError
 from cronmod.sdk.gas import GasMeter
 from cronmod_node.vm import Vm, VmError, prices
 from tests.vm.hosts import Contract
+from tests.vm.instructions import INSTRUCTIONS
+from tests.vm.surcharges import surcharge
 from tests.vm.wat import contract, region, returning
 
 BRANCHING = {"loop", "end", "if", "else", "br", "br_if", "br_table", "call", "return"}
@@ -53,8 +55,9 @@ def statements(rng, function, labels):
 def counting(instructions, local_count):
     gas = 115 * max(0, local_count - 29)
     for instruction in [*instructions, "end"]:
-        branches = instruction.split()[0] in BRANCHING
-        gas += 1610 if branches else 115
+        name = instruction.split()[0]
+        branches = name in BRANCHING
+        gas += (1610 if branches else 115) + 115 * surcharge(name)
         if branches:
             yield f"(global.set $count (i64.add (global.get $count) (i64.const {gas})))"
             gas = 0
@@ -77,7 +80,7 @@ def vm_gas(code):
     return subject.vm.last_call_gas.total
 
 
-def test_random_control_flow_costs_exactly_what_cosmwasm_charges():
+def test_random_control_flow_costs_exactly_what_the_manual_says():
     overhead = vm_gas(program([([], 0)])) - 5 * 1610
     for seed in range(250):
         rng = random.Random(seed)
@@ -90,8 +93,59 @@ def test_random_control_flow_costs_exactly_what_cosmwasm_charges():
         assert vm_gas(program(functions)) - overhead == expected, f"seed {seed}"
 
 
+def test_each_instruction_costs_what_the_manual_says():
+    overhead = vm_gas(contract())
+    for name, operands, result in INSTRUCTIONS:
+        constants = "".join(f"({kind}.const 1)" for kind in operands)
+        code = contract(f"({name} {constants}) {'drop' if result else 'nop'}")
+        assert vm_gas(code) - overhead == 115 * (len(operands) + 2 + surcharge(name)), name
+
+
+def grow(pages):
+    return f"(drop (memory.grow (i32.const {pages})))"
+
+
+def code_of(size):
+    return f"(func {'(drop (f64.const 0))' * (size // 40)})" * 4
+
+
+@pytest.mark.parametrize(
+    ("first", "options", "multiplier"),
+    [
+        ("", {"pages": 32}, 1),
+        ("", {"pages": 33}, 4),
+        ("", {"pages": 64}, 4),
+        ("", {"pages": 65}, 16),
+        (grow(15), {}, 1),
+        (grow(16), {}, 4),
+        (grow(1), {"pages": 32}, 4),
+        (grow(16) + grow(479), {}, 16),
+        (grow(496), {}, 1),
+        ("", {"extra": code_of(2**19 - 500)}, 1),
+        ("", {"extra": code_of(2**19)}, 4),
+        (grow(48), {"extra": code_of(2**19)}, 16),
+        ("", {"extra": code_of(2**20)}, 16),
+    ],
+    ids=range(13),
+)
+def test_size_multiplies_the_price_of_instructions(first, options, multiplier):
+    def cost(body):
+        subject = Contract(Vm(), contract(body, **options))
+        subject.call()
+        once = subject.vm.last_call_gas
+        subject.call()
+        assert subject.vm.last_call_gas == once
+        return once.total
+
+    work = "(block (nop))"
+    assert cost(first + work) - cost(first) == multiplier * (2 * 115 + 1610)
+    if first and not options:
+        assert cost(work + first) - cost(first) == 2 * 115 + 1610
+
+
+@pytest.mark.parametrize("growth", [0, 20, 60])
 @pytest.mark.parametrize("ending", ["", "(unreachable)", f"(call $abort {region(0)})"])
-def test_the_gas_that_a_call_uses_is_exactly_enough_for_it(ending):
+def test_the_gas_that_a_call_uses_is_exactly_enough_for_it(ending, growth):
     def attempt(limit):
         try:
             return subject.call(gas=GasMeter(limit))
@@ -99,7 +153,8 @@ def test_the_gas_that_a_call_uses_is_exactly_enough_for_it(ending):
             return str(error)
 
     count = "(loop (br_if 0 (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 1))) {})))"
-    subject = Contract(Vm(), contract(count.format("(i32.const 10000)") + ending))
+    body = f"{grow(growth)} (drop (call $db_read {region(0)})) {count.format('(i32.const 10000)')}"
+    subject = Contract(Vm(), contract(body + ending))
     result, used = attempt(10**6), subject.gas.used
     assert used - subject.info.call_gas == -(-subject.vm.last_call_gas.total // 140_000) > 150
     assert attempt(used) == result
@@ -109,12 +164,12 @@ def test_the_gas_that_a_call_uses_is_exactly_enough_for_it(ending):
 
 
 def test_pages_cost_gas_only_beyond_the_spare_ones():
-    def surcharge(pages):
-        subject = Contract(Vm(), contract(f"(drop (memory.grow (i32.const {pages})))"))
+    def price(pages):
+        subject = Contract(Vm(), contract(grow(pages)))
         subject.call()
         return subject.vm.last_call_gas.surcharge // prices.VM_GAS_PER_SDK_GAS
 
-    assert [surcharge(pages) for pages in (4, 5, 6, 496)] == [0, 1750, 2000, 0]
+    assert [price(pages) for pages in (4, 5, 6, 496)] == [0, 1750, 2000, 0]
 
 
 def test_bulk_memory_is_charged_by_size():

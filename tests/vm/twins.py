@@ -1,4 +1,8 @@
-"""One contract on two VMs, ours and the reference, with every call compared."""
+"""One contract on two VMs, ours and the reference, with every call compared.
+
+The reference's copy has a `nop` for each unit of the manual's surcharges on instructions. Our VM
+reports its other surcharges, so gas must agree exactly.
+"""
 
 import json
 import re
@@ -15,6 +19,7 @@ from cronmod_node.vm.limits import CAPABILITIES
 from cronmod_node.vm.prices import VM_GAS_PER_SDK_GAS
 from tests.support.toolchain import go_program
 from tests.vm.hosts import DictHost, encode
+from tests.vm.surcharges import padded
 
 CODEC = AddressCodec("neutron")
 CONTRACT = CODEC.text[bytes(32)]
@@ -158,7 +163,9 @@ class Twins:
         self.answer = None  # The latest successful query's.
         self.seen = Counter()  # Outcomes and host methods, for tests to show what they reached.
         self.info = vm.load(code)
-        stored = reference.request(None, entry="store", code=code)
+        their_code = padded(code)
+        self.their_checksum = sha256(their_code).digest()
+        stored = reference.request(None, entry="store", code=their_code)
         assert stored["error"] is None
         self.analysis = stored["result"]
 
@@ -185,7 +192,7 @@ class Twins:
         message = call.message if isinstance(call.message, bytes) else encode(call.message)
         theirs = self.reference.request(
             self.their_host,
-            checksum=self.checksum,
+            checksum=self.their_checksum,
             entry=call.entry,
             env=env,
             info=info,

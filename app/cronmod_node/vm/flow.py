@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cronmod_node.vm import limits
 from cronmod_node.vm.binary import NUMBER_TYPES, Reader, check_limit, malformed, unsupported
 from cronmod_node.vm.module import Module, Signature, number_types
-from cronmod_node.vm.prices import BRANCH_GAS, FREE_LOCALS, OPERATOR_GAS
+from cronmod_node.vm.prices import BRANCH_GAS, FREE_LOCALS, OPERATOR_GAS, Extra
 
 UNREACHABLE, BLOCK, LOOP, IF, ELSE, END = 0x00, 0x02, 0x03, 0x04, 0x05, 0x0B
 BR, BR_IF, BR_TABLE, RETURN, CALL, CALL_INDIRECT = range(0x0C, 0x12)
@@ -30,48 +30,54 @@ _FEATURES = {
 # What follows an opcode that needs no attention. `_BULKY` ones are bare too, but compile to long
 # sequences; floats are among them because their NaNs are canonicalised.
 _ONE_NUMBER, _BARE, _TWO_NUMBERS, _BULKY, _FOUR_BYTES, _EIGHT_BYTES, _SPECIAL = range(7)
-_PLAIN_OPCODES = (  # First, last, shape, change in the number of operands.
-    (0x01, 0x01, _BARE, 0),  # nop
-    (0x1A, 0x1A, _BARE, -1),  # drop
-    (0x1B, 0x1B, _BARE, -2),  # select
-    (0x20, 0x20, _ONE_NUMBER, 1),  # local.get
-    (0x21, 0x21, _ONE_NUMBER, -1),  # local.set
-    (0x22, 0x22, _ONE_NUMBER, 0),  # local.tee
-    (0x23, 0x23, _ONE_NUMBER, 1),  # global.get
-    (0x24, 0x24, _ONE_NUMBER, -1),  # global.set
-    (0x28, 0x35, _TWO_NUMBERS, 0),  # loads
-    (0x36, 0x3E, _TWO_NUMBERS, -2),  # stores
-    (0x41, 0x42, _ONE_NUMBER, 1),  # integer constants
-    (0x43, 0x43, _FOUR_BYTES, 1),  # f32.const
-    (0x44, 0x44, _EIGHT_BYTES, 1),  # f64.const
-    (0x45, 0x45, _BARE, 0),  # i32.eqz
-    (0x46, 0x4F, _BARE, -1),  # i32 comparisons
-    (0x50, 0x50, _BARE, 0),  # i64.eqz
-    (0x51, 0x5A, _BARE, -1),  # i64 comparisons
-    (0x5B, 0x66, _BULKY, -1),  # float comparisons
-    (0x67, 0x69, _BARE, 0),  # i32 bit counts
-    (0x6A, 0x6C, _BARE, -1),  # i32 arithmetic
-    (0x6D, 0x70, _BULKY, -1),  # i32 division
-    (0x71, 0x78, _BARE, -1),  # i32 bit operations
-    (0x79, 0x7B, _BARE, 0),  # i64 bit counts
-    (0x7C, 0x7E, _BARE, -1),  # i64 arithmetic
-    (0x7F, 0x82, _BULKY, -1),  # i64 division
-    (0x83, 0x8A, _BARE, -1),  # i64 bit operations
-    (0x8B, 0x91, _BULKY, 0),  # f32, one operand
-    (0x92, 0x98, _BULKY, -1),  # f32, two operands
-    (0x99, 0x9F, _BULKY, 0),  # f64, one operand
-    (0xA0, 0xA6, _BULKY, -1),  # f64, two operands
-    (0xA7, 0xA7, _BARE, 0),  # i32.wrap_i64
-    (0xA8, 0xAB, _BULKY, 0),  # floats to i32
-    (0xAC, 0xAD, _BARE, 0),  # i32 to i64
-    (0xAE, 0xBB, _BULKY, 0),  # other conversions of floats
-    (0xBC, 0xC4, _BARE, 0),  # reinterpretation and sign extension
+_PLAIN_OPCODES = (  # First, last, shape, change in the number of operands, surcharge.
+    (0x01, 0x01, _BARE, 0, 0),  # nop
+    (0x1A, 0x1A, _BARE, -1, 0),  # drop
+    (0x1B, 0x1B, _BARE, -2, 0),  # select
+    (0x20, 0x20, _ONE_NUMBER, 1, 0),  # local.get
+    (0x21, 0x21, _ONE_NUMBER, -1, 0),  # local.set
+    (0x22, 0x22, _ONE_NUMBER, 0, 0),  # local.tee
+    (0x23, 0x23, _ONE_NUMBER, 1, 0),  # global.get
+    (0x24, 0x24, _ONE_NUMBER, -1, 0),  # global.set
+    (0x28, 0x35, _TWO_NUMBERS, 0, Extra.ACCESS),  # loads
+    (0x36, 0x3E, _TWO_NUMBERS, -2, Extra.ACCESS),  # stores
+    (0x41, 0x42, _ONE_NUMBER, 1, 0),  # integer constants
+    (0x43, 0x43, _FOUR_BYTES, 1, 0),  # f32.const
+    (0x44, 0x44, _EIGHT_BYTES, 1, 0),  # f64.const
+    (0x45, 0x45, _BARE, 0, Extra.COMPARISON),  # i32.eqz
+    (0x46, 0x4F, _BARE, -1, Extra.COMPARISON),  # i32 comparisons
+    (0x50, 0x50, _BARE, 0, Extra.COMPARISON),  # i64.eqz
+    (0x51, 0x5A, _BARE, -1, Extra.COMPARISON),  # i64 comparisons
+    (0x5B, 0x66, _BULKY, -1, Extra.FLOAT),  # float comparisons
+    (0x67, 0x69, _BARE, 0, Extra.BIT_COUNT),  # i32 bit counts
+    (0x6A, 0x6B, _BARE, -1, 0),  # i32.add, i32.sub
+    (0x6C, 0x6C, _BARE, -1, Extra.MULTIPLICATION),  # i32.mul
+    (0x6D, 0x70, _BULKY, -1, Extra.DIVISION),  # i32 division
+    (0x71, 0x78, _BARE, -1, 0),  # i32 bit operations
+    (0x79, 0x7B, _BARE, 0, Extra.BIT_COUNT),  # i64 bit counts
+    (0x7C, 0x7D, _BARE, -1, 0),  # i64.add, i64.sub
+    (0x7E, 0x7E, _BARE, -1, Extra.MULTIPLICATION),  # i64.mul
+    (0x7F, 0x82, _BULKY, -1, Extra.DIVISION),  # i64 division
+    (0x83, 0x8A, _BARE, -1, 0),  # i64 bit operations
+    (0x8B, 0x91, _BULKY, 0, Extra.FLOAT),  # f32, one operand
+    (0x92, 0x98, _BULKY, -1, Extra.FLOAT),  # f32, two operands
+    (0x99, 0x9F, _BULKY, 0, Extra.FLOAT),  # f64, one operand
+    (0xA0, 0xA6, _BULKY, -1, Extra.FLOAT),  # f64, two operands
+    (0xA7, 0xA7, _BARE, 0, 0),  # i32.wrap_i64
+    (0xA8, 0xAB, _BULKY, 0, Extra.FLOAT),  # floats to i32
+    (0xAC, 0xAC, _BARE, 0, Extra.SIGN_EXTENSION),  # i64.extend_i32_s
+    (0xAD, 0xAD, _BARE, 0, 0),  # i64.extend_i32_u
+    (0xAE, 0xBB, _BULKY, 0, Extra.FLOAT),  # other conversions of floats
+    (0xBC, 0xBF, _BARE, 0, Extra.FLOAT),  # reinterpretation
+    (0xC0, 0xC4, _BARE, 0, Extra.SIGN_EXTENSION),  # of 8, 16 or 32 bits
 )
 _SHAPES = [_SPECIAL] * 256
 _OPERAND_CHANGES = [0] * 256
-for _first, _last, _shape, _change in _PLAIN_OPCODES:
+_OPERATORS = [0] * 256  # How many plain operators each costs as much as.
+for _first, _last, _shape, _change, _extra in _PLAIN_OPCODES:
     for _opcode in range(_first, _last + 1):
         _SHAPES[_opcode], _OPERAND_CHANGES[_opcode] = _shape, _change
+        _OPERATORS[_opcode] = 1 + _extra
 
 
 class Label:
@@ -135,6 +141,7 @@ class FlowReader(Reader):
         """Count plain instructions up to the next other opcode. Uploads spend their time here."""
         data, position, shapes, changes = self.data, self.position, _SHAPES, _OPERAND_CHANGES
         operators, operands, most = self._operators, self._operands, self._max_operands
+        prices = _OPERATORS
         while True:
             if operands > most:
                 most = operands
@@ -159,7 +166,7 @@ class FlowReader(Reader):
                 self._bulky += 1
             elif shape != _BARE:
                 position += 4 if shape == _FOUR_BYTES else 8
-            operators += 1
+            operators += prices[opcode]
             operands += changes[opcode]
         self.position, self._operators = position, operators
         self._operands, self._max_operands = operands, most
@@ -186,6 +193,7 @@ class FlowReader(Reader):
             # One adjustment must serve every target, so they all expect nothing owed.
             for _ in range(self.number() + 1):
                 labels[~self.number()].owed = 0
+            self._operators += Extra.JUMP
         elif opcode != RETURN:
             self._read_unbranching(opcode, start)
             return
@@ -211,6 +219,7 @@ class FlowReader(Reader):
             self._operands -= 1
             self._bulky += 2
         self._operands += len(results) - len(parameters)
+        self._operators += Extra.JUMP
         self._makes_calls = True
 
     def _read_unbranching(self, opcode: int, start: int) -> None:
@@ -222,6 +231,7 @@ class FlowReader(Reader):
         elif opcode == _PREFIX:
             extension = self.number()
             if extension in _SATURATING_CONVERSIONS:
+                self._operators += Extra.FLOAT
                 self._bulky += 1
                 return
             opcode = _PREFIX << 8 | min(extension, 0xFF)

@@ -15,8 +15,8 @@ from cronmod_node.vm.mailbox import Status
 
 # What glue.wat imports from the contract, in its order.
 CONTRACT_EXPORTS = (
-    *("memory", "allocate", "deallocate", "enter", "reset"),
-    *("gas", "stack", "surcharge", "pages", "growth_failed"),
+    *("memory", "allocate", "deallocate", "settle", "refuel", "enter", "reset"),
+    *("gas", "spent", "allowance", "stack", "surcharge", "pages", "growth_failed"),
 )
 
 _WORD_BYTES = 8

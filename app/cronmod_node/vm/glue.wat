@@ -8,16 +8,18 @@
   (import "" "memory" (memory $contract 0))
   (import "" "allocate" (func $allocate (param i32) (result i32)))
   (import "" "deallocate" (func $deallocate (param i32)))
+  (import "" "settle" (func $settle))
+  (import "" "refuel" (func $refuel))
   (import "" "enter" (func $enter (param i32 i32 i32 i32) (result i32)))
   (import "" "reset" (func $reset_globals))
   (import "" "gas" (global $gas (mut i64)))
+  (import "" "spent" (global $spent (mut i64)))
+  (import "" "allowance" (global $allowance (mut i64)))
   (import "" "stack" (global $stack (mut i64)))
   (import "" "surcharge" (global $surcharge (mut i64)))
   (import "" "pages" (global $pages (mut i32)))
   (import "" "growth_failed" (global $growth_failed (mut i32)))
 
-  ;; What $gas would be had the VM spent nothing. It falls as the host spends from the same meter.
-  (global $allowance (mut i64) (i64.const 0))
   (global $allocating (mut i32) (i32.const 0))
   (global $real_pages (mut i32) (i32.const 0))
   (global $bloated (mut i32) (i32.const 0))
@@ -35,7 +37,8 @@
       (i64.mul (local.get $each) (i64.extend_i32_u (local.get $length))))))
 
   (func $report_spent
-    (i64.store $mailbox (i32.const {SPENT}) (i64.sub (global.get $allowance) (global.get $gas))))
+    (call $settle)
+    (i64.store $mailbox (i32.const {SPENT}) (global.get $spent)))
 
   ;; The cap, weeks of work, keeps the product within 63 bits.
   (func $follow_meter (local $left i64)
@@ -44,7 +47,8 @@
     (global.set $allowance (i64.mul (i64.const {prices.VM_GAS_PER_SDK_GAS})
       (select (local.get $left) (i64.const 0x1000_0000_0000)
         (i64.lt_u (local.get $left) (i64.const 0x1000_0000_0000)))))
-    (global.set $gas (i64.sub (global.get $allowance) (i64.load $mailbox (i32.const {SPENT})))))
+    (global.set $spent (i64.load $mailbox (i32.const {SPENT})))
+    (call $refuel))
 
   (func $check_span (param $start i32) (param $length i32)
     (if (i64.gt_u
@@ -147,10 +151,10 @@
   (func (export "run") (local $from i32) (local $a i32) (local $b i32) (local $c i32)
     (i64.store $mailbox (i32.const {SPENT}) (i64.const 0))
     (i64.store $mailbox (i32.const {SURCHARGE}) (i64.const 0))
-    (call $follow_meter)
     (global.set $stack (i64.load $mailbox (i32.const {STACK_LEFT})))
     (global.set $surcharge (i64.const 0))
     (global.set $pages (i32.load $mailbox (i32.const {INITIAL_PAGES})))
+    (call $follow_meter)
     (global.set $real_pages (memory.size $contract))
     (local.set $a (i32.load $mailbox (i32.const {INPUT_LENGTHS})))
     (local.set $b (i32.load $mailbox offset=8 (i32.const {INPUT_LENGTHS})))

@@ -28,7 +28,11 @@ _MAX_METERED_FUNCTION_BYTES = 7_000_000  # wasmtime refuses a little more.
 
 _MUTABLE_I64, _MUTABLE_I32 = b"\x7e\x01\x42\0\x0b", b"\x7f\x01\x41\0\x0b"
 _ADDED_GLOBALS = {  # The glue sets them for each call.
-    "gas": _MUTABLE_I64,
+    "gas": _MUTABLE_I64,  # The counter that instructions subtract from.
+    "settled_at": _MUTABLE_I64,  # Its value when `spent` was last brought up to date.
+    "doublings": _MUTABLE_I64,  # Of the price of each unit that it counts.
+    "spent": _MUTABLE_I64,
+    "allowance": _MUTABLE_I64,  # The most that may be spent. It falls as the host spends too.
     "stack": _MUTABLE_I64,
     "surcharge": _MUTABLE_I64,
     "pages": _MUTABLE_I32,  # The size of memory as the contract sees it.
@@ -39,11 +43,14 @@ _ADDED_FUNCTIONS = {  # The number of i32 parameters and results.
     "copy": (3, 0),
     "fill": (3, 0),
     "charge": (1, 0),
+    "settle": (0, 0),
+    "refuel": (0, 0),
     "enter": (4, 1),
     "reset": (0, 0),
 }
+_GLUE_CALLS = ("settle", "refuel", "enter", "reset")
 _HELPERS = """(module
-  (func $grow (param $delta i32) (result i32) (local $missing i32)
+  (func $grow (param $delta i32) (result i32) (local $missing i32) (local $price i64)
     (call {charge} (i32.const {prices.GROW_SURCHARGE}))
     (if (i32.gt_u (local.get $delta) (i32.sub (i32.const {limits.MAX_PAGES}) (global.get {pages})))
       (then (return (i32.const -1))))
@@ -51,12 +58,17 @@ _HELPERS = """(module
     (global.set {pages} (i32.add (global.get {pages}) (local.get $delta)))
     (local.set $missing (i32.sub (global.get {pages}) (memory.size)))
     (if (i32.gt_s (local.get $missing) (i32.const 0)) (then
-      (if (i32.eq (memory.size) (i32.const {real_pages}))
-        (then (call {charge} (i32.const {outgrow_surcharge}))))
-      (local.set $delta (local.get $missing))
-      (loop $each_page
-        (call {charge} (i32.const {page_surcharge}))
-        (br_if $each_page (local.tee $delta (i32.sub (local.get $delta) (i32.const 1)))))
+      (local.set $price (i64.add
+        (i64.mul (i64.extend_i32_u (local.get $missing)) (i64.const {page_surcharge}))
+        (select (i64.const {outgrow_surcharge}) (i64.const 0)
+          (i32.eq (memory.size) (i32.const {real_pages})))))))
+    (if (local.get $delta) (then
+      (call {settle})
+      (global.set {spent} (i64.add (global.get {spent}) (local.get $price)))
+      (global.set {surcharge} (i64.add (global.get {surcharge}) (local.get $price)))
+      (call {refuel})
+      (call {charge} (i32.const 0))))
+    (if (i32.gt_s (local.get $missing) (i32.const 0)) (then
       (if (i32.lt_s (memory.grow (local.get $missing)) (i32.const 0))
         (then (global.set {growth_failed} (i32.const 1)) (unreachable))))))
   (func $copy (param i32 i32 i32)
@@ -67,6 +79,21 @@ _HELPERS = """(module
     (global.set {surcharge} (i64.add (global.get {surcharge}) (i64.extend_i32_u (local.get $gas))))
     (global.set {gas} (i64.sub (global.get {gas}) (i64.extend_i32_u (local.get $gas))))
     (if (i64.lt_s (global.get {gas}) (i64.const 0)) (then (unreachable))))
+  ;; Adds what the counter has lost to `spent`, at the rate for the size of code and memory.
+  (func $settle (local $counted i64) (local $price i64)
+    (local.set $counted (i64.sub (global.get {settled_at}) (global.get {gas})))
+    (local.set $price (i64.shl (local.get $counted) (global.get {doublings})))
+    (global.set {settled_at} (global.get {gas}))
+    (global.set {spent} (i64.add (global.get {spent}) (local.get $price)))
+    (global.set {surcharge}
+      (i64.add (global.get {surcharge}) (i64.sub (local.get $price) (local.get $counted)))))
+  ;; Sets that rate, and the counter to what the rest of the allowance buys at it.
+  (func $refuel
+    (global.set {doublings} (i64.mul (i64.const {prices.DOUBLINGS_PER_STEP})
+      (i64.extend_i32_u (i32.const 0) {count_size_steps})))
+    (global.set {gas}
+      (i64.shr_s (i64.sub (global.get {allowance}) (global.get {spent})) (global.get {doublings})))
+    (global.set {settled_at} (global.get {gas})))
   (func $enter (param $entry i32) (param i32 i32 i32) (result i32) {dispatch} (unreachable))
   (func $reset))"""
 # A length that could overflow the price is out of bounds anyway.
@@ -195,7 +222,7 @@ class _Rewriter:
         exported = [
             ("memory", MEMORY_KIND, 0),
             *((name, FUNCTION_KIND, self._module.exports[name]) for name in checks.ALLOCATOR),
-            *((name, FUNCTION_KIND, self._functions[name]) for name in ("enter", "reset")),
+            *((name, FUNCTION_KIND, self._functions[name]) for name in _GLUE_CALLS),
             *((name, GLOBAL_KIND, index) for name, index in self._globals.items()),
         ]
         return [sized(name.encode()) + bytes([kind]) + unsigned(at) for name, kind, at in exported]
@@ -208,7 +235,14 @@ class _Rewriter:
             f" {''.join(f'(local.get {at + 1})' for at in range(arity))}))))"
             for name, (number, arity) in self.entries.items()
         )
+        code_bytes = len(self._module.sections[Section.CODE])
+        size_steps = (
+            f"(i32.add (i32.gt_s (global.get {self._globals['pages']})"
+            f" (i32.const {-1 if code_bytes > most_code_bytes else most_pages})))"
+            for most_pages, most_code_bytes in prices.SIZE_STEPS
+        )
         text = _HELPERS.format(
+            count_size_steps="".join(size_steps),
             dispatch="".join(dispatch),
             real_pages=real_pages(self._module.memories[0]),
             outgrow_surcharge=prices.OUTGROW_SDK_GAS * prices.VM_GAS_PER_SDK_GAS,

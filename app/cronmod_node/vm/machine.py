@@ -37,7 +37,7 @@ class CallGas(NamedTuple):
     """VM gas, without the price of starting the call and without what the host charged."""
 
     total: int
-    surcharge: int  # The part of the total that CosmWasm would not charge.
+    surcharge: int  # What CosmWasm would not charge. `prices.Extra` is not counted apart.
 
 
 class Vm:

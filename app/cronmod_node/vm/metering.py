@@ -81,6 +81,8 @@ class Meter:
             return self._arrive(label, owed), b"", label.owed
         if opcode == flow.ELSE:
             return self._arrive(label, owed), b"", label.owed_at_else
+        if opcode == flow.MEMORY_GROW and owed:  # Growth can change the rate at which gas is spent.
+            return self._pay(owed), self._substitutes[opcode], 0
         if opcode in self._substitutes:
             return b"", self._substitutes[opcode], owed
         if owed is None:

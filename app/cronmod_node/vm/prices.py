@@ -23,6 +23,22 @@ BULK_SURCHARGE, BULK_SURCHARGE_PER_BYTE = 10_000, 100
 GROW_SURCHARGE = 4_000
 PAGE_SDK_GAS = 250
 OUTGROW_SDK_GAS = 1_500  # Once a call, since an instance that outgrows its spare pages is replaced.
+# The sizes of memory, and of the code section, past which the processor's caches miss much more.
+# Each step that either has passed makes instructions cost four times as much.
+SIZE_STEPS = ((32, 512 * 1024), (64, 1024 * 1024))
+DOUBLINGS_PER_STEP = 2
+
+
+class Extra:
+    """Surcharges on slow instructions, in multiples of OPERATOR_GAS."""
+
+    SIGN_EXTENSION = 1
+    COMPARISON = 3
+    MULTIPLICATION = BIT_COUNT = 5
+    ACCESS = 20  # Pays for a near cache. The full price of a miss would burden all ordinary code.
+    DIVISION = FLOAT = 50
+    JUMP = 100  # A call or a jump table, whose target the processor may not foresee.
+
 
 CALL_SDK_GAS = 3_000
 LOAD_SDK_GAS = 1_000

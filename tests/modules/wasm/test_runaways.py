@@ -16,7 +16,7 @@ RUNAWAYS = {
     "endless replies": ({"reply_forever": {}}, 30, "max call depth exceeded"),
     "endless messages": ({"execute_forever": {}}, 30, "max call depth exceeded"),
     "endless queries": ({"query_forever": {}}, 5, "codespace: wasm, code: 27"),
-    "enormous result": ({"data": ["x", 4 << 20]}, 29, "wasmvm error"),
+    "enormous result": ({"data": ["x", 1 << 19]}, 29, "wasmvm error"),
     "enormous value": (write("big", ["x", 1 << 20]), 29, "wasmvm error"),
 }
 MAX_GROWTH_KIB = 200 << 10
