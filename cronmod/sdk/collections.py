@@ -155,6 +155,11 @@ class Item(Generic[V]):
             raise LookupError(f"the database lacks {self._map.prefix!r}")
         return self._map.value.decode(raw)
 
+    def find_committed(self, ctx: Context) -> V | None:
+        """The value that the block began with. Genesis began with none."""
+        raw = ctx.store.get_committed(self._map.prefix)
+        return None if raw is None else self._map.value.decode(raw)
+
     def set(self, ctx: Context, value: V) -> None:
         self._map.set(ctx, b"", value)
 

@@ -62,6 +62,9 @@ class Store:
         value = self._writes.get(key, _UNWRITTEN)
         return self._base_get(key) if value is _UNWRITTEN else value
 
+    def get_committed(self, key: bytes) -> bytes | None:
+        return self._base_get(key)
+
     def set(self, key: bytes, value: bytes | None) -> None:
         """Write a value, or delete the key if the value is None."""
         writes = self._writes

@@ -150,4 +150,16 @@ def _update_validators(ctx: Context, changes: Iterable[tuple[bytes, int]]) -> No
         raise InvalidRequestError(
             f"the chain needs 1 to {MAX_VALIDATORS} validators, not {len(validators)}"
         )
+    _require_seated_majority(VALIDATORS.find_committed(ctx) or {}, validators)
     VALIDATORS.set(ctx, dict(sorted(validators.items())))
+
+
+def _require_seated_majority(seated: Mapping[bytes, int], validators: Mapping[bytes, int]) -> None:
+    """A new key may be mistyped or offline. With a third of the power, that would end the chain."""
+    total = sum(validators.values())
+    joining = sum(power for key, power in validators.items() if key not in seated)
+    if seated and 3 * joining >= total:
+        raise InvalidRequestError(
+            f"new validators would hold {joining} of {total} power, and stop the chain if they "
+            "did not sign; add them with under a third, and raise their power once they sign"
+        )

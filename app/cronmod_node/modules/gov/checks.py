@@ -11,11 +11,13 @@ from cronmod.sdk.addresses import GOV_ADDRESS
 from cronmod.sdk.context import Context
 from cronmod.sdk.errors import ChainError, InvalidRequestError, located, quoted
 from cronmod.sdk.router import Router
-from cronmod.sdk.times import SECOND, nanoseconds
+from cronmod.sdk.times import SECOND
 
 MAX_PROPOSAL_MESSAGES = 100
 MAX_VOTING_DAYS = 365
 _MAX_TEXT_BYTES = {"title": 255, "summary": 10_200, "metadata": 10_200}
+# The deposit period has no effect, but an export must be able to spell it.
+_MIN_SECONDS = {"voting_period": 1, "expedited_voting_period": 1, "max_deposit_period": 0}
 _RATIO = re.compile(r"[01](\.[0-9]{1,18})?")
 
 VOTE_OPTIONS = (
@@ -28,6 +30,10 @@ VOTE_OPTIONS = (
 
 class InactiveProposalError(ChainError):
     codespace, code, summary = "gov", 3, "inactive proposal"
+
+
+class VotingEndedError(ChainError):
+    codespace, code, summary = "gov", 20, "voting period already ended"
 
 
 class InvalidVoteError(ChainError):
@@ -43,9 +49,10 @@ def read_ratio(name: str, text: str) -> Fraction:
 def check_params(params: gov_pb.Params) -> None:
     if params.min_deposit or params.expedited_min_deposit:
         raise InvalidRequestError("this chain takes no deposits, so leave the minimums empty")
-    for name in ("voting_period", "expedited_voting_period"):
-        if not SECOND <= nanoseconds(getattr(params, name)) <= MAX_VOTING_DAYS * 86_400 * SECOND:
-            raise InvalidRequestError(f"{name} must be from 1 second to {MAX_VOTING_DAYS} days")
+    for name, least in _MIN_SECONDS.items():
+        period = getattr(params, name)
+        if not (least <= period.seconds <= MAX_VOTING_DAYS * 86_400 and 0 <= period.nanos < SECOND):
+            raise InvalidRequestError(f"{name} must be from {least}s to {MAX_VOTING_DAYS} days")
     read_ratio("quorum", params.quorum)
     read_ratio("veto_threshold", params.veto_threshold)
     threshold = read_ratio("threshold", params.threshold)

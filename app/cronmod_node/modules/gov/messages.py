@@ -73,6 +73,8 @@ class Messages:
         proposal = _open_proposal(ctx, message.proposal_id)
         if ctx.chain.addresses.normalised(message.proposer) != proposal.proposer:
             raise UnauthorizedError(f"only its proposer, {proposal.proposer}, may cancel it")
+        if _has_ended(ctx, proposal):
+            raise checks.VotingEndedError(f"proposal {proposal.id} is about to be decided")
         key = U64.encode(proposal.id)
         for vote_key, _ in list(state.VOTES.items(ctx, group(key))):
             state.VOTES.remove(ctx, vote_key)
@@ -102,6 +104,11 @@ def _open_proposal(ctx: Context, proposal_id: int) -> gov_pb.Proposal:
     return proposal
 
 
+def _has_ended(ctx: Context, proposal: gov_pb.Proposal) -> bool:
+    """As in the SDK, votes still count until the end of the block that closes the proposal."""
+    return nanoseconds(proposal.voting_end_time) <= ctx.time_ns
+
+
 def _cast(
     ctx: Context,
     message: gov_pb.MsgVote | gov_pb.MsgVoteWeighted,
@@ -123,6 +130,6 @@ def _cast(
         ("proposal_id", str(proposal.id)),
     )
     # With nobody left to wait for, the vote closes at the end of this block.
-    if Tally.count(ctx, proposal.id).is_complete:
+    if Tally.count(ctx, proposal.id).is_complete and not _has_ended(ctx, proposal):
         proposal.voting_end_time.CopyFrom(to_timestamp(ctx.time_ns))
         state.rewrite(ctx, proposal)
