@@ -19,13 +19,13 @@ from cronmod.sdk.errors import (
 )
 from cronmod.sdk.module import Module, require_gov
 from cronmod.sdk.pagination import paginate
-from cronmod.sdk.wire import pack, parse, parse_strictly, type_url
+from cronmod.sdk.wire import length_delimited, pack, parse_strictly, type_url
 
 MODULE_ACCOUNTS = {module_address(name): name for name in ("gov", "cron", "job")}
+PUBLIC_KEY_BYTES = 33
 
 _MAX_COUNTER = 2**62
 _PUBLIC_KEY_URL = type_url(secp256k1_pb.PubKey)
-_PUBLIC_KEY_BYTES = 33
 # Outside these, no transaction could pass, and so no proposal could mend the mistake.
 _PARAM_RANGES = {
     "max_memo_characters": (1, 65_536),
@@ -57,15 +57,17 @@ def key_address(public_key: bytes) -> bytes:
     return RIPEMD160.new(sha256(public_key).digest()).digest()
 
 
-def read_public_key(packed: google_pb.Any, address: bytes) -> bytes:
+def read_public_key(packed: google_pb.Any, address: bytes, known: bytes = b"") -> bytes:
+    """`known` is the key that the account already has, which needs no hashing."""
     if packed.type_url != _PUBLIC_KEY_URL:
         raise InvalidPubKeyError(
             f"only {_PUBLIC_KEY_URL} signs here, not {quoted(packed.type_url)}"
         )
-    key = parse(secp256k1_pb.PubKey, packed.value, InvalidPubKeyError).key
-    if len(key) != _PUBLIC_KEY_BYTES:
-        raise InvalidPubKeyError(f"a compressed key has {_PUBLIC_KEY_BYTES} bytes, not {len(key)}")
-    if key_address(key) != address:
+    value = packed.value
+    key = value[-PUBLIC_KEY_BYTES:]
+    if len(key) != PUBLIC_KEY_BYTES or value != length_delimited(1, key):
+        raise InvalidPubKeyError(f"the key must be in compressed form, of {PUBLIC_KEY_BYTES} bytes")
+    if key != known and key_address(key) != address:
         raise InvalidPubKeyError("the public key does not match the signer's address")
     return key
 

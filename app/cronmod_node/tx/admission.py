@@ -22,7 +22,7 @@ from cronmod.sdk.errors import (
 from cronmod.sdk.gas import GasMeter
 from cronmod.sdk.router import Router
 from cronmod_node.gas_price import GasPrice
-from cronmod_node.modules.auth import ACCOUNTS, PARAMS, read_public_key
+from cronmod_node.modules.auth import ACCOUNTS, PARAMS, PUBLIC_KEY_BYTES, read_public_key
 from cronmod_node.modules.bank import Bank
 from cronmod_node.tx.decoding import Tx
 from cronmod_node.tx.signatures import SignatureChecker
@@ -94,11 +94,14 @@ class Admission:
         text = ctx.chain.addresses.text[signer]
         if (account := ACCOUNTS.find(ctx, signer)) is None:
             raise UnknownAddressError(f"account {text} does not exist; send it some coins first")
-        if not account.public_key:
-            if info.HasField("public_key"):
-                account.public_key = read_public_key(info.public_key, signer)
-            elif mode is not Mode.SIMULATE:
-                raise InvalidPubKeyError(f"the first transaction of {text} must carry its key")
+        if mode is Mode.SIMULATE:
+            # A dry run may know only the address, and storing the key will cost gas.
+            account.public_key = account.public_key or bytes(PUBLIC_KEY_BYTES)
+        elif info.HasField("public_key"):
+            # Even if it is known: amino JSON leaves it unsigned, for anyone to pad or replace.
+            account.public_key = read_public_key(info.public_key, signer, account.public_key)
+        elif not account.public_key:
+            raise InvalidPubKeyError(f"the first transaction of {text} must carry its key")
         if info.sequence != account.sequence:
             raise WrongSequenceError(
                 f"account sequence mismatch, expected {account.sequence}, got {info.sequence}"

@@ -31,6 +31,8 @@ GAS_PER_RESULT_BYTE = -(-consensus.DEFAULT_BLOCK_GAS // MAX_TX_RESULT_BYTES_PER_
 # A result's code, codespace, gas figures and framing.
 _BARE_RESULT_BYTES = 48
 _TX_RESULTS_FIELD = 2
+# The events of paying a fee, which a simulated transaction may leave out.
+_FEE_EVENT_BYTES = 512
 
 
 @dataclass(slots=True)
@@ -65,10 +67,11 @@ class TxPipeline:
         encoded = self._execute(
             ctx, tx, encode_tx_events(ctx.events), MAX_TX_RESULT_BYTES_PER_BLOCK
         )
+        gas_used = max(ctx.gas.used, (len(encoded) + _FEE_EVENT_BYTES) * GAS_PER_RESULT_BYTE)
         outcome = abci_pb.ExecTxResult.FromString(encoded)
         responses = result_pb.TxMsgData.FromString(outcome.data).msg_responses
         return tx_pb.SimulateResponse(
-            gas_info=result_pb.GasInfo(gas_wanted=ctx.gas.limit, gas_used=ctx.gas.used),
+            gas_info=result_pb.GasInfo(gas_wanted=ctx.gas.limit, gas_used=gas_used),
             result=result_pb.Result(
                 data=outcome.data, events=outcome.events, msg_responses=responses
             ),
