@@ -177,7 +177,8 @@ def test_a_damaged_cache_file_is_rebuilt_and_changes_nothing(tmp_path, damage):
 def test_the_file_of_another_contract_or_release_is_not_used(tmp_path, monkeypatch):
     code, other = contract(), contract(regions=[b"other"])
     checksum, other_checksum = (Vm(tmp_path).load(each).checksum for each in (code, other))
-    (tmp_path / other_checksum.hex()).replace(tmp_path / checksum.hex())
+    file, other_file = (next(tmp_path.glob(f"{c.hex()}.*")) for c in (checksum, other_checksum))
+    other_file.replace(file)
     assert call_after_restart(tmp_path, checksum, code)[::2] == (b"ok", 1)
     monkeypatch.setattr(programs, "_fingerprint", lambda: b"the next release")
     assert call_after_restart(tmp_path, checksum, code)[::2] == (b"ok", 1)
@@ -196,12 +197,25 @@ def test_a_directory_that_cannot_be_written_only_slows_things(tmp_path):
     assert Contract(Vm(tmp_path / "file" / "cache"), contract()).call() == b"ok"
 
 
-def test_the_disk_cache_is_bounded(tmp_path, monkeypatch):
-    monkeypatch.setattr(programs, "MAX_DISK_BYTES", 100_000)
-    vm = Vm(tmp_path)
+def test_the_disk_cache_is_bounded_but_never_drops_stored_code(tmp_path, monkeypatch):
+    monkeypatch.setattr(programs, "MAX_UNKEPT_BYTES", 100_000)
+    vm, stored = Vm(tmp_path), contract()
+    checksum = vm.load(stored).checksum
+    vm.keep([checksum], pytest.fail)
+    kept_bytes = next(tmp_path.iterdir()).stat().st_size
     for number in range(20):
         vm.load(contract(regions=[b"%d" % number]))
-    assert 0 < sum(file.stat().st_size for file in tmp_path.iterdir()) <= 101_000
+    assert 0 < sum(file.stat().st_size for file in tmp_path.iterdir()) - kept_bytes <= 101_000
+    assert call_after_restart(tmp_path, checksum, stored)[::2] == (b"ok", 0)
+
+
+def test_keeping_compiles_what_is_missing_or_from_another_release(tmp_path, monkeypatch):
+    code = contract()
+    checksum = Vm().load(code).checksum
+    for release in (b"one", b"two"):
+        monkeypatch.setattr(programs, "_fingerprint", release.upper)
+        Vm(tmp_path).keep([checksum], lambda _: code)
+        assert call_after_restart(tmp_path, checksum, code)[::2] == (b"ok", 0)
 
 
 @pytest.mark.parametrize("limit", [0, 2_999, 3_000, 3_010, 100_000])

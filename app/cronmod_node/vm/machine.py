@@ -1,6 +1,8 @@
 """Loads contracts and calls them."""
 
 import hashlib
+import logging
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from struct import Struct
 from typing import NamedTuple
@@ -23,6 +25,7 @@ _MAX_KNOWN_PRICES = 100_000
 # The price of a call grows with all that a program and its instance hold, so it serves as a size.
 _MAX_CACHED_CALL_GAS = 96 * MIB // CODE_WEIGHT_PER_SDK_GAS
 
+_log = logging.getLogger(__name__)
 _DONE = int(Status.DONE)
 _write_header = Struct(f"<{mailbox.SPENT}q").pack_into
 _read_report = Struct(f"<q{(mailbox.SPENT - 1) * 8}x4q").unpack_from
@@ -63,6 +66,18 @@ class Vm:
         """Check and compile a contract, or raise InvalidCodeError."""
         checksum = hashlib.sha256(code).digest()
         return (self._find(checksum) or self._compile(checksum, code)).info(checksum)
+
+    def keep(self, checksums: Iterable[bytes], read_code: Callable[[bytes], bytes]) -> None:
+        """Have contracts that the chain stores on disk for good, compiling them now if need be.
+
+        A call pays for reading such a file. Compiling takes some sixty times as long.
+        """
+        if not self._disk:
+            return
+        missing = [each for each in dict.fromkeys(checksums) if not self._disk.keep(each)]
+        for number, checksum in enumerate(missing, 1):
+            _log.info("Compiling stored contract %d of %d", number, len(missing))
+            self._compile_stored(checksum, read_code(checksum))
 
     def call(
         self,
@@ -138,9 +153,9 @@ class Vm:
         price = self._prices.get(checksum, CALL_SDK_GAS)
         if price > gas.remaining:
             _charge_start(gas, price)
-        if program := self._find(checksum):
-            return program
-        code = host.code()
+        return self._find(checksum) or self._compile_stored(checksum, host.code())
+
+    def _compile_stored(self, checksum: bytes, code: bytes) -> Program:
         if hashlib.sha256(code).digest() != checksum:
             raise VmFaultError(f"the stored code does not match its checksum {checksum.hex()}")
         return self._compile(checksum, code)
@@ -165,8 +180,9 @@ class Vm:
         if len(self._prices) >= _MAX_KNOWN_PRICES:
             self._prices.clear()
         self._prices[checksum] = program.call_gas
-        self._programs[checksum] = program
-        self._cached_call_gas += program.call_gas
+        if checksum not in self._programs:
+            self._programs[checksum] = program
+            self._cached_call_gas += program.call_gas
         while (
             len(self._programs) > self._cache_size or self._cached_call_gas > _MAX_CACHED_CALL_GAS
         ):

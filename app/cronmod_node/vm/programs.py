@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cronmod_node.vm import engine
+from cronmod_node.vm.binary import HEADER
 from cronmod_node.vm.errors import InvalidCodeError
 from cronmod_node.vm.instance import Instance
 from cronmod_node.vm.instrument import Manifest, instrument
 
-MAX_DISK_BYTES = 8 * 2**30
+MAX_UNKEPT_BYTES = 2**30
 
 _CRC_BYTES = 4
 _log = logging.getLogger(__name__)
@@ -65,14 +66,18 @@ def compile_program(code: bytes) -> Program:
 def _fingerprint() -> bytes:
     """Changes with this package's source, so that no edit can leave stale metering in use.
 
-    wasmtime itself refuses an image from another version, configuration or processor.
+    An empty module's image adds wasmtime's version, its configuration and the processor's features.
     """
-    sources = sorted(Path(__file__).parent.glob("*.py"))
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    return hashlib.sha256(sources + engine.NativeModule.compile(HEADER).serialize()).digest()
+
+
+def _file_name(checksum: bytes) -> str:
+    return f"{checksum.hex()}.{_fingerprint()[:8].hex()}"
 
 
 def _crc(checksum: bytes, manifest: bytes, image: bytes) -> bytes:
-    crc = zlib.crc32(image, zlib.crc32(_fingerprint() + checksum + manifest))
+    crc = zlib.crc32(image, zlib.crc32(checksum + manifest))
     return crc.to_bytes(_CRC_BYTES)
 
 
@@ -82,10 +87,17 @@ class DiskCache:
     def __init__(self, directory: Path) -> None:
         self._directory = directory
         self._room = 0
+        self._kept: set[str] = set()
+
+    def keep(self, checksum: bytes) -> bool:
+        """Never remove this contract's file to make room, and say whether there is one."""
+        name = _file_name(checksum)
+        self._kept.add(name)
+        return os.access(self._directory / name, os.F_OK)
 
     def read(self, checksum: bytes) -> Program | None:
         try:
-            with (self._directory / checksum.hex()).open("rb") as file:
+            with (self._directory / _file_name(checksum)).open("rb") as file:
                 crc, manifest = file.read(_CRC_BYTES), file.readline()
                 image = file.read(os.fstat(file.fileno()).st_size)
             if crc == _crc(checksum, manifest, image):
@@ -95,9 +107,7 @@ class DiskCache:
             return None
         except (OSError, engine.RejectedError) as error:
             _log.info("Cannot use the compiled contract %s: %s", checksum.hex(), error)
-        _log.info(
-            "Compiling contract %s again: its cached copy is stale or damaged", checksum.hex()
-        )
+        _log.info("Compiling contract %s again: its cached copy is damaged", checksum.hex())
         return None
 
     def write(self, checksum: bytes, program: Program) -> None:
@@ -108,17 +118,18 @@ class DiskCache:
             self._make_room(len(image))
             with tempfile.NamedTemporaryFile(dir=self._directory, delete=False) as file:
                 file.writelines((_crc(checksum, manifest, image), manifest, image))
-            Path(file.name).replace(self._directory / checksum.hex())
+            Path(file.name).replace(self._directory / _file_name(checksum))
         except OSError as error:
             _log.warning("Cannot save the compiled contract %s: %s", checksum.hex(), error)
 
     def _make_room(self, size: int) -> None:
         """Simulated uploads cost nothing, so without a bound they could fill the disk."""
         if self._room < size:
-            files = [(path.stat(), path) for path in self._directory.iterdir()]
-            self._room = MAX_DISK_BYTES - sum(status.st_size for status, _ in files)
+            unkept = (path for path in self._directory.iterdir() if path.name not in self._kept)
+            files = [(path.stat(), path) for path in unkept]
+            self._room = MAX_UNKEPT_BYTES - sum(status.st_size for status, _ in files)
             for status, path in sorted(files, key=lambda file: file[0].st_mtime_ns):
-                if self._room >= size + MAX_DISK_BYTES // 16:
+                if self._room >= size + MAX_UNKEPT_BYTES // 16:
                     break
                 path.unlink()
                 self._room += status.st_size

@@ -1,6 +1,7 @@
 """Puts the module's parts together."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from cronmod.proto import wasm_pb
 from cronmod.sdk.context import Context
@@ -13,6 +14,7 @@ from cronmod_node.modules.wasm.codes import unpack_code
 from cronmod_node.modules.wasm.contracts import Contracts
 from cronmod_node.modules.wasm.messages import Messages
 from cronmod_node.modules.wasm.queries import Queries
+from cronmod_node.modules.wasm.state import CODES, NEXT_CODE_ID, load_bytecode
 from cronmod_node.vm import CodeInfo, Vm
 
 
@@ -23,6 +25,7 @@ class Wasm(Module[wasm_pb.GenesisState]):
         """Contracts may use the gRPC paths in `allowed_queries`, so each must be deterministic."""
         self._vm = vm
         self._bank = bank
+        self._first_unkept_code_id = 0
         self.contracts = Contracts(vm, bank, router, allowed_queries)
 
     def services(self) -> Mapping[str, object]:
@@ -34,6 +37,15 @@ class Wasm(Module[wasm_pb.GenesisState]):
     def check_code(self, code: bytes) -> CodeInfo:
         """Describe plain or gzipped code, or raise the ChainError that an upload would meet."""
         return self._vm.load(unpack_code(code, GasMeter()))
+
+    def keep_code_compiled(self, ctx: Context) -> None:
+        """Call between blocks, so that none has to compile a contract in order to run it."""
+        next_id = NEXT_CODE_ID.get(ctx)
+        if next_id != self._first_unkept_code_id:
+            start = CODES.key.encode(self._first_unkept_code_id)
+            codes = (CODES.value.decode(raw) for _, raw in CODES.scan(ctx, b"", start, None, False))
+            self._vm.keep((code.code_hash for code in codes), partial(load_bytecode, ctx))
+            self._first_unkept_code_id = next_id
 
     def default_genesis(self, denom: str) -> wasm_pb.GenesisState:
         return genesis.default_state()
