@@ -26,7 +26,9 @@ _OPTIONS = (
     ("grpc.max_allowed_incoming_connections", limits.MAX_CONNECTIONS),
     # A client with more calls than this queues them itself, and leaves room for others.
     ("grpc.max_concurrent_streams", limits.MAX_CONCURRENT_REQUESTS // 4),
-    ("grpc.max_connection_idle_ms", 5 * 60_000),
+    # Frees the workers that stalled calls hold. Clients reconnect without noticing.
+    ("grpc.max_connection_age_ms", limits.GRPC_CONNECTION_SECONDS * 1000),
+    ("grpc.max_connection_age_grace_ms", 60_000),
     ("grpc.server_handshake_timeout_ms", limits.REQUEST_READ_SECONDS * 1000),
 )
 _STOP_GRACE_SECONDS = 1
@@ -44,7 +46,7 @@ class GrpcServer:
             maximum_concurrent_rpcs=limits.MAX_CONCURRENT_REQUESTS,
         )
         services = {method.containing_service.full_name for method in gateway.methods.values()}
-        reflection_pb2_grpc.add_ServerReflectionServicer_to_server(
+        reflection_pb2_grpc.add_ServerReflectionServicer_to_server(  # type: ignore[no-untyped-call]
             _Reflection(sorted(services)), self._server
         )
         try:

@@ -11,7 +11,10 @@ def listen(address: str, purpose: str) -> socket.socket:
         raise OSError(f"cannot serve {purpose} on {address}: expected host:port")
     family = socket.AF_INET6 if host.startswith("[") else socket.AF_INET
     try:
-        return socket.create_server((host.strip("[]"), int(port)), family=family)
+        listener = socket.create_server((host.strip("[]"), int(port)), family=family)
     except OSError as error:
-        reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "unknown host"
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
         raise OSError(f"cannot serve {purpose} on {address}: {reason}") from error
+    # Connections inherit it. Without it, a reply in two writes waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

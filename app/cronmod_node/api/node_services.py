@@ -77,7 +77,8 @@ class BlockService:
     def get_block_by_height(
         self, request: comet_service_pb.GetBlockByHeightRequest
     ) -> comet_service_pb.GetBlockByHeightResponse:
-        if not 0 < request.height <= (latest := self._latest_height()):
+        latest = self._latest_height()
+        if not 0 < request.height <= latest:
             raise InvalidHeightError(f"there is no block {request.height}; the last is {latest}")
         block_id, block = self._backend.block(request.height)
         return comet_service_pb.GetBlockByHeightResponse(

@@ -24,6 +24,7 @@ class Endpoint:
         self.rule = rule
         self.response = message_class(method.output_type.full_name)
         self._request = message_class(method.input_type.full_name)
+        self._descriptor: Descriptor = method.input_type
         self.match = re.compile(_PLACEHOLDER.sub(self._group, rule.path) + "/?").fullmatch
 
     def read_request(self, path_values: Mapping[str, str], query: str, body: bytes) -> Message:
@@ -40,12 +41,12 @@ class Endpoint:
         for name, text in (*in_path, *parameters):
             # Names such as "_" are how browsers' scripts defeat caches.
             if not name.startswith("_"):
-                _place(members, self._request.DESCRIPTOR, name, text)
+                _place(members, self._descriptor, name, text)
         return from_json(members, self._request)
 
     def _group(self, placeholder: re.Match[str]) -> str:
         name, takes_rest = placeholder.groups()
-        field = self._request.DESCRIPTOR.fields_by_name[name]
+        field = self._descriptor.fields_by_name[name]
         # cosmpy puts standard base64 in paths, slashes and all.
         return f"(?P<{name}>{'.+' if takes_rest or field.type == field.TYPE_BYTES else '[^/]+'})"
 

@@ -2,17 +2,16 @@
 
 import re
 import time
-from functools import cached_property
 from hashlib import sha256
 from typing import TYPE_CHECKING, Self
 
 import grpc
 
-from cronmod.proto import cronmod_pb, node_pb, result_pb, tx_pb
+from cronmod.proto import result_pb, tx_pb
 from cronmod.sdk.errors import NotFoundError, TxInMempoolError, quoted
+from cronmod_node.client.base import DEFAULT_TIMEOUT_SECONDS
 from cronmod_node.client.results import RefusedError, TxResult, read_events
 from cronmod_node.client.session import Session
-from cronmod_node.gas_price import GasPrice
 from cronmod_node.headers import ERROR_HEADER, HEIGHT_HEADER
 
 if TYPE_CHECKING:
@@ -58,8 +57,7 @@ class Client(Session):
         self._address_given = grpc
         self._channel = _open_channel(grpc)
         self._timeout = timeout_seconds
-        if key:
-            self.key = key
+        self.key = key
 
     def __enter__(self) -> Self:
         return self
@@ -67,30 +65,9 @@ class Client(Session):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    @cached_property
-    def key(self) -> "Key":  # type: ignore[override]
-        raise ValueError("this client has no key: give it one, or pass `sender`")
-
-    @cached_property
-    def chain_id(self) -> str:  # type: ignore[override]
-        return self._chain_info().chain_id
-
-    @cached_property
-    def denom(self) -> str:  # type: ignore[override]
-        return self._chain_info().denom
-
-    @cached_property
-    def prefix(self) -> str:
-        return self._chain_info().prefix
-
-    @cached_property
-    def gas_price(self) -> GasPrice:  # type: ignore[override]
-        """The node's minimum, unless another is assigned."""
-        return GasPrice.parse(self.query(node_pb.ConfigRequest()).minimum_gas_price)
-
     @property
     def height(self) -> int:
-        return self._chain_info().height
+        return self.chain_info().height
 
     def call(self, path: str, request: bytes, height: int = 0) -> bytes:
         metadata = ((HEIGHT_HEADER, str(height)),) if height else ()
@@ -100,9 +77,6 @@ class Client(Session):
         except grpc.RpcError as error:
             raise self._explain(error) from None
 
-    def broadcast(self, tx: bytes) -> TxResult:
-        return self.wait_for_tx(self.submit(tx))
-
     def submit(self, tx: bytes) -> str:
         """Hand a signed transaction to the mempool, and return its hash. Repeating it is safe."""
         tx_hash = sha256(tx).hexdigest().upper()
@@ -111,9 +85,9 @@ class Client(Session):
             check = self.query(request).tx_response
         except UnreachableError as error:
             raise UnconfirmedError(tx_hash, str(error)) from None
-        is_known = (check.codespace, check.code) == ("sdk", TxInMempoolError.code)
-        if check.code and not is_known:
-            raise RefusedError(check.codespace, check.code, check.raw_log)
+        refusal = RefusedError(check.codespace, check.code, check.raw_log)
+        if check.code and not refusal.is_a(TxInMempoolError):
+            raise refusal
         return tx_hash
 
     def find_tx(self, tx_hash: str) -> TxResult | None:
@@ -121,7 +95,9 @@ class Client(Session):
         found = self._look_up(tx_hash)
         return None if found is None else _outcome(found)
 
-    def wait_for_tx(self, tx_hash: str, timeout_seconds: float = 60) -> TxResult:
+    def wait_for_tx(
+        self, tx_hash: str, timeout_seconds: float = DEFAULT_TIMEOUT_SECONDS
+    ) -> TxResult:
         """Poll until it is in a block, through a restart of the node too."""
         deadline, pause = time.monotonic() + timeout_seconds, _FIRST_POLL_SECONDS
         while True:
@@ -139,7 +115,9 @@ class Client(Session):
             time.sleep(pause)
             pause = min(pause * 1.5, _LONGEST_POLL_SECONDS)
 
-    def wait_for_height(self, height: int, timeout_seconds: float = 60) -> None:
+    def wait_for_height(
+        self, height: int, timeout_seconds: float = DEFAULT_TIMEOUT_SECONDS
+    ) -> None:
         """Raises TimeoutError if the chain makes no block for that long."""
         last, deadline = -1, 0.0
         while (current := self.height) < height:
@@ -147,28 +125,24 @@ class Client(Session):
                 last, deadline = current, time.monotonic() + timeout_seconds
             elif time.monotonic() >= deadline:
                 raise TimeoutError(f"no block followed {current} within {timeout_seconds:g} s")
-            time.sleep(5 * _FIRST_POLL_SECONDS)
+            self.let_time_pass(for_timed_tick=False)
 
     def close(self) -> None:
         self._channel.close()
-
-    def _chain_info(self) -> cronmod_pb.QueryChainInfoResponse:
-        info: cronmod_pb.QueryChainInfoResponse = self.query(cronmod_pb.QueryChainInfoRequest())
-        return info
 
     def _look_up(self, tx_hash: str) -> result_pb.TxResponse | None:
         try:
             found: result_pb.TxResponse = self.query(tx_pb.GetTxRequest(hash=tx_hash)).tx_response
         except RefusedError as error:
-            if error.code != NotFoundError.code:
+            if not error.is_a(NotFoundError):
                 raise
             return None
         return found
 
     def _explain(self, error: grpc.RpcError) -> Exception:
         status, details = error.code(), error.details() or ""
-        trailers = {key: value for key, value in error.trailing_metadata() or ()}  # noqa: C416
-        codespace, _, code = str(trailers.get(ERROR_HEADER, "")).rpartition("/")
+        trailers: dict[str, str] = dict(error.trailing_metadata() or ())  # type: ignore[arg-type]
+        codespace, _, code = trailers.get(ERROR_HEADER, "").rpartition("/")
         node = f"the node at {self._address_given}"
         if status is grpc.StatusCode.DEADLINE_EXCEEDED:
             return UnreachableError(f"{node} did not answer within {self._timeout:g} s")
