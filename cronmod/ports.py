@@ -23,7 +23,14 @@ class Contracts(Protocol):
 class Bank(Protocol):
     def balance(self, ctx: Context, address: bytes, denom: str) -> int: ...
 
-    def balances(self, ctx: Context, address: bytes) -> Coins: ...
+    def balances(self, ctx: Context, address: bytes, limit: int | None = None) -> Coins:
+        """The first `limit` denominations that the address holds, or all."""
+
+    def require_sendable(self, ctx: Context, coins: Coins) -> None:
+        """Refuse coins that users may not transfer now. Refunds do not ask."""
+
+    def require_receivable(self, ctx: Context, address: bytes) -> None:
+        """Refuse an address that users may not pay, such as the jobs' escrow."""
 
     def send(self, ctx: Context, sender: bytes, recipient: bytes, coins: Coins) -> None:
         """Move coins. Apart from gas, it fails only if the sender has too few."""

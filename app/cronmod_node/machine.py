@@ -8,8 +8,10 @@ from typing import TypeVar
 
 from google.protobuf.message import Message
 
+from cronmod.jobs import module as jobs
 from cronmod.proto import abci_pb, cronmod_pb
 from cronmod.schedules.module import ScheduleExtras, Schedules
+from cronmod.sdk.addresses import GOV_ADDRESS
 from cronmod.sdk.coins import DEFAULT_DENOM
 from cronmod.sdk.context import Context
 from cronmod.sdk.cosmos_json import from_json, to_json
@@ -50,6 +52,7 @@ CONTRACT_QUERIES = frozenset(
         "/neutron.cron.Query/Params",
         "/neutron.cron.Query/Schedule",
         "/neutron.cron.Query/Schedules",
+        *jobs.CONTRACT_QUERIES,
     }
 )
 
@@ -71,6 +74,7 @@ class StateMachine:
         self.bank = Bank()
         self.wasm = Wasm(vm, self.bank, self.router, CONTRACT_QUERIES)
         self.schedules = Schedules(self.wasm.contracts)
+        self.jobs = jobs.Jobs(self.bank, self.wasm.contracts, self.router, GOV_ADDRESS)
         self._chain = chain.ChainModule()
         # The order of genesis, and of each stage.
         self.modules: list[AnyModule] = [
@@ -82,6 +86,7 @@ class StateMachine:
             Gov(self.router),
             self.schedules,
             ScheduleExtras(),
+            self.jobs,
         ]
         self._staged_modules = [
             module for module in self.modules if type(module).run_stage is not Module.run_stage

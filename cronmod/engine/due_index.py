@@ -31,9 +31,14 @@ class DueIndex:
 
     def __init__(self, prefix: bytes) -> None:
         self._root_key = prefix
+        # The root as last read, and its answer: an idle block decodes nothing.
+        self._soonest: tuple[bytes | None, int] = None, NEVER
 
     def soonest(self, store: Store) -> int:
-        return min(self._read(store, self._root_key)[1].values(), default=NEVER)
+        root, known = store.get(self._root_key), self._soonest
+        if root != known[0]:
+            known = self._soonest = root, min(_decode(root)[1].values()) if root else NEVER
+        return known[1]
 
     def revision(self, store: Store) -> object:
         """While this `is` the same object, a non-empty index has had no `update`."""

@@ -21,6 +21,8 @@ class StageReport:
     has_backlog: bool = False
     # The most gas that the stage could have used.
     gas_budget: int = 0
+    # What the entries paid, in the chain's denomination.
+    fees: int = 0
 
 
 class StageBook:
@@ -66,6 +68,13 @@ class StageBook:
             self._room -= len(encoded)
             self._log.chunks.append(encoded)
         events.clear()
+
+    def publish_encoded(self, events: bytes) -> None:
+        if len(events) <= self._room:
+            self._room -= len(events)
+            self._log.chunks.append(events)
+        else:
+            self._omitted += 1
 
     def close(self) -> None:
         self._log.reports.append(self.report)

@@ -1,5 +1,7 @@
 """Balances and supply, and the only code that moves coins."""
 
+from itertools import islice
+
 from cronmod.proto import bank_pb
 from cronmod.sdk.addresses import GOV_ADDRESS
 from cronmod.sdk.coins import Coin, Coins, format_coins
@@ -25,8 +27,8 @@ class Bank:
     def balance(self, ctx: Context, address: bytes, denom: str) -> int:
         return BALANCES.find(ctx, (address, denom)) or 0
 
-    def balances(self, ctx: Context, address: bytes) -> Coins:
-        held = BALANCES.items(ctx, group(address))
+    def balances(self, ctx: Context, address: bytes, limit: int | None = None) -> Coins:
+        held = islice(BALANCES.items(ctx, group(address)), limit)
         return tuple(Coin(denom, amount) for (_, denom), amount in held)
 
     def supply(self, ctx: Context, denom: str) -> int:
