@@ -6,6 +6,8 @@ from typing import Any
 
 import plyvel
 
+from cronmod_node.errors import UserError
+
 FORMAT_VERSION = 1
 
 # Hashed keys are those in this range. Indexes sort above it; history and our records, below.
@@ -23,7 +25,7 @@ LOAD_BATCH_BYTES = 1 << 20
 Changes = dict[bytes, bytes | None]
 
 
-class StoreError(Exception):
+class StoreError(UserError):
     """The database cannot do what was asked. The message is meant for the operator."""
 
 
