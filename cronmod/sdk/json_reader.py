@@ -17,7 +17,7 @@ MAX_EXPONENT_DIGITS = 4
 
 _SHAPE = bytes.maketrans(b"{}123456789", b"[]000000000")
 _TOO_MANY_DIGITS = b"0" * (MAX_NUMBER_DIGITS + 1)
-_NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"[]")
+_NOT_STRUCTURE = bytes(byte for byte in range(256) if byte not in b'[]"9')
 _DEPTH_STEP = {ord("["): 1, ord("]"): -1}
 
 
@@ -66,12 +66,14 @@ def check_depth_and_digits(data: bytes, max_depth: int) -> None:
     shape = data.translate(_SHAPE)
     if shape.count(b"[") <= max_depth and _TOO_MANY_DIGITS not in shape:
         return
-    unescaped = shape.replace(b"\\\\", b"").replace(b'\\"', b"")
-    structure = b" ".join(unescaped.split(b'"')[::2])
-    if _TOO_MANY_DIGITS in structure:
+    # Only brackets, quotes and a 9 for each overlong run of digits are kept. Dropping adjacent
+    # quotes changes nothing's side, and leaves a large document few pieces to split into.
+    shape = shape.replace(b"\\\\", b"").replace(b'\\"', b"").replace(_TOO_MANY_DIGITS, b"9")
+    shape = shape.translate(None, _NOT_STRUCTURE).replace(b'""', b"")
+    structure = b"".join(shape.split(b'"')[::2])
+    if b"9" in structure:
         raise InvalidJsonError(f"a number has more than {MAX_NUMBER_DIGITS} digits")
-    steps = map(_DEPTH_STEP.__getitem__, structure.translate(None, _NOT_BRACKETS))
-    if max(accumulate(steps), default=0) > max_depth:
+    if max(accumulate(map(_DEPTH_STEP.__getitem__, structure)), default=0) > max_depth:
         raise InvalidJsonError(f"nested more than {max_depth} deep")
 
 

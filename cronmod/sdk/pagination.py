@@ -44,7 +44,8 @@ def paginate(
         if seen <= request.offset:
             continue
         page_bytes += len(key) + len(raw)
-        if len(page) == limit or (page and page_bytes > MAX_PAGE_BYTES):
+        # An empty key, last in reverse, would read as "no more pages", so its entry joins this one.
+        if key and (len(page) == limit or (page and page_bytes > MAX_PAGE_BYTES)):
             next_key = key
             break
         page.append((entries.key.decode(within + key), entries.value.decode(raw)))

@@ -109,7 +109,7 @@ def test_a_simulation_stops_at_a_blocks_gas():
     with Chain(max_block_gas=10_000_000) as chain:
         spin = execute(ALICE, chain.deploy(wasm("probe")), run({"burn": 10**12}))
         with refused(11, "gasWanted: 10000000"):
-            simulate(chain, Draft(chain, spin, gas=2**64 - 1).raw())
+            simulate(chain, Draft(chain, spin, gas=2**64 - 1, fee="").raw())
 
 
 @pytest.mark.parametrize(("max_gas", "code"), [(20_000_000, 11), (10**9, 21)])
