@@ -94,6 +94,14 @@ def test_a_slow_node_is_named_with_the_hash(own):
         client.broadcast(tx)
 
 
+def test_a_fault_of_the_node_leaves_the_outcome_open(own, monkeypatch):
+    tx, tx_hash = payment(own)
+    monkeypatch.setattr(own.backend, "make_block", lambda: 1 / 0)
+    with pytest.raises(UnconfirmedError, match=f"internal error.*{tx_hash}"):
+        own.client.broadcast(tx)
+    assert tx in own.chain.driver.mempool
+
+
 def test_waiting_outlasts_a_restart_of_the_server(own, monkeypatch):
     tx_hash = own.client.submit(payment(own)[0])
     own.grpc_server.stop()

@@ -25,7 +25,7 @@ from cronmod_node.api.limits import MAX_REQUEST_BYTES
 from cronmod_node.api.node_services import BlockService, NodeService
 from cronmod_node.api.store_queries import query_store
 from cronmod_node.api.tx_service import TxService
-from cronmod_node.app import App, _answering
+from cronmod_node.app import App, answering
 
 _STORE_PATH = re.compile(r"/store/([a-z]+)/key")
 _SIMULATE = "/cosmos.tx.v1beta1.Service/Simulate"
@@ -40,14 +40,14 @@ class _Handler(NamedTuple):
 class Gateway:
     """Safe to call from any thread. It holds the app's lock only to read state."""
 
-    def __init__(self, app: App, backend: Backend) -> None:
+    def __init__(self, app: App, backend: Backend, *, halt_height: int = 0) -> None:
         self._app = app
         self._handlers: dict[str, _Handler] = {}
         # Every method, by gRPC path.
         self.methods: dict[str, MethodDescriptor] = {
             path: route.method for path, route in app.machine.router.queries.items()
         }
-        node = NodeService(app)
+        node = NodeService(app, halt_height)
         for name, service in (
             ("cosmos.tx.v1beta1.Service", TxService(app, backend)),
             ("cosmos.base.node.v1beta1.Service", node),
@@ -66,7 +66,7 @@ class Gateway:
         """Answer by gRPC path, and say at which height. Only modules' queries heed `height`."""
         if (handler := self._handlers.get(path)) is None:
             return self._app.route_query(path, request, height)
-        with _answering:
+        with answering:
             answered_at = self._app.head.height
             response = handler.handle(parse(handler.request, request, InvalidRequestError))
             return response.SerializeToString(), answered_at
@@ -74,7 +74,7 @@ class Gateway:
     def abci_query(self, request: abci_pb.RequestQuery) -> abci_pb.ResponseQuery:
         """Never raises: over a socket, that would stop CometBFT."""
         try:
-            with _answering:
+            with answering:
                 return self._route_abci(request)
         except ChainError as error:
             status = status_of(error)

@@ -18,14 +18,16 @@ SDK_API_VERSION = "v0.50.0"
 class NodeService:
     """cosmos.base.node.v1beta1.Service"""
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, halt_height: int) -> None:
         self._app = app
+        self._halt_height = halt_height
 
     def config(self, _: node_pb.ConfigRequest) -> node_pb.ConfigResponse:
         return node_pb.ConfigResponse(
             minimum_gas_price=str(self._app.min_gas_price),
             pruning_keep_recent=str(self._app.database.recent_heights),
             pruning_interval="1",
+            halt_height=self._halt_height,
         )
 
     def status(self, _: node_pb.StatusRequest) -> node_pb.StatusResponse:

@@ -23,7 +23,7 @@ from cronmod_node.api import limits
 from cronmod_node.api.errors import UnavailableError, identity_of, message_of, status_of
 from cronmod_node.api.gateway import Gateway
 from cronmod_node.api.rest_routes import Endpoint, Routes
-from cronmod_node.app import _answering
+from cronmod_node.app import answering
 from cronmod_node.headers import ERROR_HEADER, HEIGHT_HEADER
 
 # The second is how the SDK's REST server passes on the gRPC header.
@@ -79,7 +79,7 @@ class RestApp:
         self, endpoint: Endpoint, path_values: dict[str, str], query: str, body: bytes, wanted: str
     ) -> _Reply:
         try:
-            with _answering:
+            with answering:
                 request = endpoint.read_request(path_values, query, body).SerializeToString()
                 response, height = self._gateway.call(
                     endpoint.grpc_path, request, limits.read_height(wanted)

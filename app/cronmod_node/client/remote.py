@@ -27,11 +27,8 @@ _ADDRESS = re.compile(
 _LOOPBACK = re.compile(r"localhost|127\.[0-9.]+|0\.0\.0\.0|\[::1?\]", re.IGNORECASE)
 _MAX_REPLY_BYTES = 64 << 20
 _FIRST_POLL_SECONDS, _LONGEST_POLL_SECONDS = 0.01, 0.25
-_NO_ANSWER = (
-    grpc.StatusCode.CANCELLED,
-    grpc.StatusCode.DEADLINE_EXCEEDED,
-    grpc.StatusCode.UNAVAILABLE,
-)
+# After these, nobody knows whether the request took effect.
+_NO_VERDICT = (grpc.StatusCode.CANCELLED, grpc.StatusCode.INTERNAL, grpc.StatusCode.UNAVAILABLE)
 
 
 class UnreachableError(ConnectionError):
@@ -146,10 +143,10 @@ class Client(Session):
         node = f"the node at {self._address_given}"
         if status is grpc.StatusCode.DEADLINE_EXCEEDED:
             return UnreachableError(f"{node} did not answer within {self._timeout:g} s")
-        if status in _NO_ANSWER:
-            if codespace:
-                return UnreachableError(f"{node} cannot answer now: {details}")
+        if status is grpc.StatusCode.UNAVAILABLE and not codespace:
             return UnreachableError(f"cannot reach {node}; is it running, with gRPC on that port?")
+        if status in _NO_VERDICT or (status is grpc.StatusCode.UNKNOWN and not codespace):
+            return UnreachableError(f"{node} cannot answer now: {details}")
         if codespace and code.isdecimal():
             return RefusedError(codespace, int(code), details)
         if status is grpc.StatusCode.RESOURCE_EXHAUSTED and "Concurrent" in details:
