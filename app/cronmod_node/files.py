@@ -1,8 +1,21 @@
-"""Writing a file so that a crash leaves either the old one or the new one."""
+"""Reading settings, and writing so that a crash leaves either the old file or the new one."""
 
 import os
+import tomllib
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import Any
+
+from cronmod_node.errors import UserError
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"{path} is not valid TOML: {error}") from None
 
 
 def write_atomically(path: Path, data: bytes, mode: int = 0o644, *, replace: bool = True) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Self
 
-from cronmod.sdk.coins import DENOM_PATTERN, Coin
+from cronmod.sdk.coins import DENOM_PATTERN, Coin, Coins
 from cronmod.sdk.errors import InvalidCoinsError, quoted
 
 DEFAULT_GAS_PRICE = Decimal("0.0025")
@@ -26,6 +26,11 @@ class GasPrice:
 
     def __str__(self) -> str:
         return f"{self.amount:f}{self.denom}"
+
+    def fees(self, gas: int) -> Coins:
+        """As a transaction carries it, with no zero amount."""
+        coin = self.fee(gas)
+        return (coin,) if coin.amount else ()
 
     def fee(self, gas: int) -> Coin:
         """Rounded up."""

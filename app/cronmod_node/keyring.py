@@ -12,12 +12,13 @@ import msgspec
 
 from cronmod.sdk.addresses import DEFAULT_PREFIX
 from cronmod.sdk.errors import quoted
-from cronmod_node.client.keys import Key
 from cronmod_node.errors import UserError
 from cronmod_node.files import write_atomically
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
+
+    from cronmod_node.client.keys import Key
 
 BACKENDS = ("os", "file", "test")
 MIN_PASSPHRASE_CHARS = 8
@@ -30,6 +31,7 @@ _LOWEST_SAFE_PRIORITY = 1
 
 class _Record(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     public_key: bytes
+    address: bytes
     # `test`: the private key. `file`: the same, encrypted. `os`: its label in the system's store.
     secret: bytes
     salt: bytes = b""
@@ -67,20 +69,25 @@ class Keyring:
         if self._path(name).exists():
             raise UserError(f"a key named {quoted(name)} exists; delete it or choose another name")
 
-    def add(self, name: str, key: Key) -> None:
+    def add(self, name: str, key: "Key") -> None:
         """Never replaces a key."""
         self.check_free(name)
-        record = self._lock(name, key)
+        record = _Record(key.public_key, key.raw_address, *self._lock(name, key))
         self.directory.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_atomically(self._path(name), msgspec.json.encode(record), 0o600, replace=False)
 
     def public_key(self, name: str) -> bytes:
         return self._read(name).public_key
 
-    def key(self, name: str, prefix: str = DEFAULT_PREFIX) -> Key:
+    def address(self, name: str) -> bytes:
+        return self._read(name).address
+
+    def key(self, name: str, prefix: str = DEFAULT_PREFIX) -> "Key":
+        from cronmod_node.client.keys import Key
+
         record = self._read(name)
         secret = self._unlock(name, record)
-        if len(secret) != 32 or (key := Key(secret, prefix)).public_key != record.public_key:
+        if len(secret) != 32 or (key := Key(secret, prefix)).raw_address != record.address:
             raise self._damaged(name)
         return key
 
@@ -113,20 +120,21 @@ class Keyring:
             f"{self._path(name)} is damaged; move it away and recover the key from its mnemonic"
         )
 
-    def _lock(self, name: str, key: Key) -> _Record:
+    def _lock(self, name: str, key: "Key") -> tuple[bytes, bytes]:
+        """The record's secret and salt."""
         if self.backend == "test":
-            return _Record(key.public_key, key.secret)
+            return key.secret, b""
         if self.backend == "os":
             # Homes share the system's store, so a name alone could replace another home's key.
             label = f"{name} ({os.urandom(8).hex()})"
             with _system_store() as store:
                 store.set_password(_OS_SERVICE, label, key.secret.hex())
-            return _Record(key.public_key, label.encode())
+            return label.encode(), b""
         passphrase = self._ask_passphrase(True)
         if len(passphrase) < MIN_PASSPHRASE_CHARS:
             raise UserError(f"the passphrase needs at least {MIN_PASSPHRASE_CHARS} characters")
         salt = os.urandom(16)
-        return _Record(key.public_key, _crypt(key.secret, passphrase, salt, encrypt=True), salt)
+        return _crypt(key.secret, passphrase, salt, encrypt=True), salt
 
     def _unlock(self, name: str, record: _Record) -> bytes:
         if self.backend == "test":

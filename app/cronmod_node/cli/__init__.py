@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from cronmod import __version__
 from cronmod.sdk.errors import ChainError
@@ -24,6 +25,7 @@ _COMMANDS = {
     "testnet": ("testnet", "Prepare and run several validators on one machine."),
     "export": ("node", "Write the state as a genesis file."),
     "rollback": ("node", "Undo the last block."),
+    "reset": ("node", "Delete a home's blocks and state, and keep its keys."),
     "completion": ("about", "Print a shell's completion script."),
     "version": ("about", "Print the version."),
 }
@@ -47,6 +49,11 @@ class _Root(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl([(name, summary) for name, (_, summary) in _COMMANDS.items()])
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        names = (name for name in _COMMANDS if name.startswith(incomplete))
+        commands = [CompletionItem(name, help=_COMMANDS[name][1]) for name in names]
+        return commands + click.Command.shell_complete(self, ctx, incomplete)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         start = 0
         while start < len(args) and args[start].partition("=")[0] in _GLOBAL_FLAGS:
@@ -60,6 +67,8 @@ class _Root(click.Group):
             raise  # click ends quietly, as `| head` expects.
         except (ChainError, UserError) as error:
             raise CommandError(str(error)) from error
+        except UnicodeEncodeError as error:
+            raise CommandError(f"{error.object!a} is not valid UTF-8 text") from error
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             raise CommandError(f"{place}{error.strerror or error}") from error

@@ -14,6 +14,7 @@ from cronmod.sdk.errors import ChainError, printable
 from cronmod_node.errors import UserError
 
 T = TypeVar("T")
+Command = Callable[..., None]
 
 DEFAULT_HOME = "~/.cronmod"
 
@@ -37,6 +38,22 @@ class Parsed(click.ParamType[T], Generic[T]):
             self.fail(printable(error.detail), param, ctx)
         except UserError as error:
             self.fail(printable(str(error)), param, ctx)
+
+
+def options(
+    *decorators: Callable[[Command], Command], last: bool = False
+) -> Callable[[Command], Command]:
+    """Several flags as one decorator. With `last`, the help lists them after the command's own."""
+
+    def decorate(command: Command) -> Command:
+        # click keeps the parameters here, last first.
+        own = vars(command).pop("__click_params__", []) if last else []
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        vars(command)["__click_params__"] += own
+        return command
+
+    return decorate
 
 
 def _duration(text: str) -> int:
@@ -66,6 +83,8 @@ output_option = click.option(
     callback=lambda _ctx, _param, name: name == "json",
     help="Text for people, or JSON for scripts.",
 )
+
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 
 
 def print_json(value: object, *, indent: int = 2) -> None:

@@ -48,7 +48,8 @@ _NAMES = {
     "runs": "NoRunError Outcome Run",
     "schedules": "Schedule",
     "session": "Session",
-    "specs": "Priority Stage all_of any_of call check insert merge pay remove replace replay retry skip stop",
+    "specs": "Priority Stage all_of any_of call check insert merge pay "
+    "remove replace replay retry skip stop",
     "triggers": "At Cron Every EveryBlocks",
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names.split()}

@@ -12,7 +12,6 @@ from google.protobuf.descriptor import Descriptor, MethodDescriptor
 from google.protobuf.message import Message
 
 from cronmod.proto import auth_pb, cronmod_pb, message_class, node_pb, tx_pb
-from cronmod.sdk.coins import Coins
 from cronmod.sdk.errors import NotFoundError
 from cronmod.sdk.router import method_path
 from cronmod_node.client.results import RefusedError, Simulation, TxResult, read_events
@@ -133,10 +132,6 @@ class BaseSession(ABC):
             gas_limit=min(ceil(gas.gas_used * adjustment), gas.gas_wanted),
         )
 
-    def fee(self, gas_limit: int) -> Coins:
-        coin = self.gas_price.fee(gas_limit)
-        return (coin,) if coin.amount else ()
-
     def sign(
         self, *messages: Message, sender: "Key | None" = None, gas: int | None = None
     ) -> bytes:
@@ -153,7 +148,7 @@ class BaseSession(ABC):
             account_number=account.account_number,
             sequence=account.sequence,
             gas_limit=gas,
-            fee=self.fee(gas),
+            fee=self.gas_price.fees(gas),
         )
 
     def broadcast(self, tx: bytes) -> TxResult:

@@ -35,7 +35,8 @@ class Key:
         self._private = PrivateKey(secret)
         self.secret = secret
         self.public_key = self._private.public_key.format()
-        self.address = AddressCodec(prefix).text[key_address(self.public_key)]
+        self.raw_address = key_address(self.public_key)
+        self.address = AddressCodec(prefix).text[self.raw_address]
 
     @classmethod
     def for_testing(cls, name: str, prefix: str = DEFAULT_PREFIX) -> Self:

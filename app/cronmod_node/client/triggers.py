@@ -61,6 +61,19 @@ class Trigger(ABC):
     @abstractmethod
     def to_wire(self) -> cronmod_pb.Trigger: ...
 
+    def upcoming(self, count: int = 5, *, after: Moment | None = None) -> list[Moment]:
+        """The first ticks of a job created at `after`: by default now, or at height 0."""
+        from cronmod.jobs.timing_checks import read_grid
+
+        grid = read_grid(wire := self.to_wire())
+        if after is None:
+            after = datetime.now(UTC) if grid.counts_time else 0
+        if isinstance(after, datetime) != grid.counts_time:
+            raise UserError(f"`after` must be a {'time' if grid.counts_time else 'height'} here")
+        first = grid.first(time_ns(after) if isinstance(after, datetime) else after)
+        ticks = grid.upcoming(first, min(count, wire.max_runs or count))
+        return [to_datetime(tick) if grid.counts_time else tick for tick in ticks]
+
 
 @dataclass(frozen=True)
 class _Repeating(Trigger, Generic[MomentT]):
