@@ -37,6 +37,10 @@ class CallOrderError(Exception):
     """CometBFT and this app disagree about where the chain stands."""
 
 
+class HaltedError(Exception):
+    """The node has committed its halt height, and leaves later blocks to the next release."""
+
+
 class InternalError(ChainError):
     """This node's own fault, met outside a block. It never reaches consensus."""
 
@@ -70,6 +74,7 @@ class App:
         self.lock = StateLock()
         # Called after each commit, outside the lock.
         self.listeners: list[Callable[[CommittedBlock], None]] = []
+        self.is_halted = False
         self._min_gas_price = min_gas_price
         self._query_gas_limit = query_gas_limit
         self.reload()
@@ -81,6 +86,8 @@ class App:
         self._state: Reader = self.database.latest
         self._check_ctx: Context | None = None
         self._pending: tuple[Staged, Context, CommittedBlock] | None = None
+        if self._head:
+            self.machine.wasm.keep_code_compiled(self._head)
 
     @property
     def head(self) -> Context:
@@ -94,7 +101,7 @@ class App:
         return self._min_gas_price or GasPrice(DEFAULT_GAS_PRICE, self.head.chain.denom)
 
     def info(self, _: abci_pb.RequestInfo) -> abci_pb.ResponseInfo:
-        with self.lock.for_query:
+        with self.lock.for_mempool:
             return abci_pb.ResponseInfo(
                 data="cronmod",
                 version=__version__,
@@ -146,6 +153,8 @@ class App:
 
         with self.lock.for_block:
             self._pending = None
+            if self.is_halted:
+                raise HaltedError
             head, height = self._head, request.height
             if head is None or height != head.height + 1:
                 raise CallOrderError(
@@ -176,6 +185,7 @@ class App:
             self._state = self.database.latest
             self._head = Context(Store(self._state), ctx.chain, ctx.height, ctx.time_ns)
             self._check_ctx = None
+            self.machine.wasm.keep_code_compiled(self._head)
         for listener in self.listeners:
             listener(block)
         return abci_pb.ResponseCommit()
@@ -183,7 +193,7 @@ class App:
     def check_tx(self, request: abci_pb.RequestCheckTx) -> abci_pb.ResponseCheckTx:
         mode = Mode.RECHECK if request.type == abci_pb.RECHECK else Mode.CHECK
         try:
-            with self.lock.for_query, _answering:
+            with self.lock.for_mempool, answering:
                 ctx = self._check_context()
                 return self.machine.txs.check(ctx, request.tx, mode, self.min_gas_price)
         except ChainError as error:
@@ -192,7 +202,7 @@ class App:
 
     def simulate(self, tx: bytes) -> tx_pb.SimulateResponse:
         """On top of the mempool's state, so that a pending transaction's sequence counts."""
-        with self.lock.for_query, _answering:
+        with self.lock.for_query, answering:
             pending = self._check_context()
             store = Store(pending.store)
             ctx = Context(store, pending.chain, pending.height, pending.time_ns)
@@ -200,7 +210,7 @@ class App:
 
     def route_query(self, path: str, request: bytes, height: int = 0) -> tuple[bytes, int]:
         """Answer a module's query at a recent height, or 0 for the last, and say which it was."""
-        with self.lock.for_query, _answering:
+        with self.lock.for_query, answering:
             ctx = self._context_at(height)
             ctx.gas.limit = self._query_gas_limit
             return self.machine.router.query(ctx, path, request), ctx.height
@@ -236,7 +246,7 @@ class _Answering:
             raise InternalError from error
 
 
-_answering = _Answering()
+answering = _Answering()
 
 
 def _fitting(txs: list[bytes], max_bytes: int) -> int:

@@ -10,6 +10,8 @@ class StateLock:
         turnstile, state = Lock(), Lock()
         self.for_block = _BlockAccess(turnstile, state)
         self.for_query = _QueryAccess(turnstile, state)
+        # CometBFT waits for CheckTx before it commits, so that has a line of its own.
+        self.for_mempool = _QueryAccess(turnstile, state)
 
 
 class _BlockAccess:
