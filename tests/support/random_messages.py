@@ -24,6 +24,11 @@ TX_MESSAGES = [
 ]
 
 TEXTS = ["a", "neutron1abc", "12", '<&>"\\/', "\x00\b\f\n\x1f\x7f", "é\u2028\u2029\uffff😀"]
+ODD_TEXTS = [
+    *("", "0", "-1", "1.5", "0.000000000000000001", "1e9999", "NaN", "٣", "/a/0/~", "* * * * *"),
+    *(str(2**128), str(2**256 - 1), str(2**256), "9" * 5_000, "x" * 300, "é" * 300),
+    *("null", '{"a":1,"a":2}', r'"\ud800"', "[" * 128 + "]" * 128, "[" * 10_000),
+]
 CONTRACT_JSON = [
     b"{}",
     b'{"b":[1,-2.5,null,true],"a":{"z":"<\\n&>","y":{}}}',
@@ -69,3 +74,42 @@ def _value(field, rng, fill, depth):
         return rng.choice(CONTRACT_JSON) if inline else rng.randbytes(rng.randint(1, 5))
     width = next(name for name in _INTEGERS if getattr(field, f"CPPTYPE_{name}") == field.cpp_type)
     return rng.choice(_INTEGERS[width])
+
+
+def mutate(message, rng: random.Random, texts=()):
+    """Change one field in place, at any depth. `texts` are strings that mean something."""
+    if not (fields := message.DESCRIPTOR.fields):
+        return
+    present = [field for field, _ in message.ListFields()]
+    field = rng.choice(present if present and rng.random() < 0.6 else fields)
+    held, repeated = getattr(message, field.name), options.is_repeated(field)
+    if rng.random() < 0.1:
+        message.ClearField(field.name)
+    elif repeated and held and rng.random() < 0.2:
+        held.extend([held[0]] * rng.choice([1, 100]))
+    elif field.message_type and repeated:
+        mutate(rng.choice(held) if held else held.add(), rng, texts)
+    elif field.message_type:
+        mutate(held, rng, texts)
+    elif repeated:
+        held.append(_odd_value(field, rng, texts))
+    else:
+        setattr(message, field.name, _odd_value(field, rng, texts))
+
+
+def _odd_value(field, rng, texts):
+    if field.type in (field.TYPE_STRING, field.TYPE_BYTES) and rng.random() < 0.8:
+        text = rng.choice(texts if texts and rng.random() < 0.5 else ODD_TEXTS)
+        return text if field.type == field.TYPE_STRING else text.encode()
+    if field.enum_type and rng.random() < 0.3:
+        return rng.choice([-1, 99])
+    if field.cpp_type in (field.CPPTYPE_INT64, field.CPPTYPE_UINT64) and rng.random() < 0.5:
+        return rng.choice([0, 2, 3, 2**31, 2**62])
+    return _value(field, rng, 0, 0)
+
+
+def garble(data: bytes, rng: random.Random):
+    """Cut, repeat or change a few bytes."""
+    at = rng.randrange(len(data) + 1)
+    middle = rng.choice([b"", rng.randbytes(1), b"\xff" * 10, data[at : at + 9] * 2])
+    return data[:at] + middle + data[at + rng.choice([1, 1, 9, len(data)]) :]
