@@ -4,7 +4,7 @@ from base64 import b64decode
 
 import pytest
 
-from cronmod.proto import cron_pb
+from cronmod.proto import cron_pb, cronmod_pb
 from cronmod.sdk.module import Stage
 from cronmod_node.genesis import Genesis
 from cronmod_node.genesis.demo import demo_genesis
@@ -52,6 +52,12 @@ def test_a_busy_chain_keeps_its_hash_and_its_future(chain, counter, tmp_path, bl
         message = {"fail": {}} if number == 2 else {"increment": {}}
         stage = Stage.BEGIN_BLOCK if number == 5 else Stage.END_BLOCK
         chain.add_schedule(f"é <{number}>", 1 + number // 7, [(counter, message)], stage=stage)
+    for name, trigger in ("blocks", {"every_blocks": 3}), ("time", {"every": {"seconds": 4}}):
+        call = {"execute": {"contract": counter, "msg": INCREMENT.encode()}}
+        spec = {"trigger": trigger, "msgs": [call], "gas_limit": 100_000}
+        funds = {"denom": chain.denom, "amount": "10000000"}
+        owner = chain.alice.address
+        chain.transact(cronmod_pb.MsgCreateJob(owner=owner, name=name, spec=spec, fee_funds=funds))
     chain.propose(cron_pb.MsgRemoveSchedule(authority=chain.gov_address, name="é <0>"))
     chain.advance(blocks)
     export = through_a_file(chain.app, tmp_path)

@@ -7,6 +7,7 @@ from cronmod.proto import cron_pb
 from cronmod.schedules.state import load_timing
 from cronmod.sdk.context import Context
 from cronmod.sdk.errors import OutOfGasError
+from cronmod_node.demo_accounts import DEMO_ACCOUNTS
 from cronmod_node.genesis.document import Genesis
 from cronmod_node.genesis.header import MAX_HEIGHT
 from cronmod_node.machine import StateMachine
@@ -27,11 +28,16 @@ class Finding(NamedTuple):
 def setup_warnings(genesis: Genesis) -> Iterator[str]:
     if not genesis.validators:
         yield "there is no validator, so CometBFT cannot start; see `cronmod genesis add-validator`"
-    if not genesis.section("council").members:
+    if not (members := genesis.section("council").members):
         yield (
             "the council is empty, so no parameter or validator can ever change; "
             "see `cronmod genesis add-council-member`"
         )
+    powerful = [member.address for member in members]
+    powerful += genesis.section("cronmod").params.sub_authorities
+    for account in DEMO_ACCOUNTS:
+        if account.address in map(str.lower, powerful):
+            yield f"the demo account {account.name} holds authority, and everyone has its key"
 
 
 def failing_schedules(

@@ -55,7 +55,8 @@ def import_cron(
     """Leaves `genesis` valid. After an error it may be half changed, and must not be saved."""
     options, report = options or ImportOptions(), ImportReport()
     progress("checking genesis")
-    ctx = genesis.validate()
+    with located("the genesis to import into"):
+        ctx = genesis.validate()
     cron: cron_pb.GenesisState = genesis.section("cron")
     with located(str(file)):
         progress(f"reading {file}")
@@ -75,7 +76,8 @@ def import_cron(
         report.notes.append(f"security_address {address} may remove schedules and cancel jobs")
 
     progress("checking the result")
-    ctx = genesis.validate()
+    with located("the result of the import"):
+        ctx = genesis.validate()
     report.failing += failing_schedules(
         genesis.machine, ctx, schedules, rehearse=True, progress=progress
     )
