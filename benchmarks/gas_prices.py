@@ -1,34 +1,42 @@
-"""Time per unit of gas for the slowest use of each import, of memory and of the cache.
+"""Time per unit of gas for the slowest use of each instruction and import, of memory and of caches.
 
-None may take more than three times as long as a plain loop. Run with
-`python -m benchmarks.gas_prices`.
+None may take more than three times as long as a plain loop, but for code that is made to miss the
+processor's caches: a price that covered that would burden every ordinary contract. Run with
+`python -m benchmarks.gas_prices [--all]`.
 """
 
 import sys
 import tempfile
 import time
 from contextlib import suppress
+from operator import truediv
 from pathlib import Path
+from typing import NamedTuple
 
-from benchmarks import crypto_prices
+from benchmarks import crypto_prices, slow_code
+from benchmarks.slow_code import forever
 from cronmod.sdk import gas as store_prices
 from cronmod.sdk.addresses import AddressCodec
 from cronmod.sdk.errors import ChainError
 from cronmod.sdk.gas import GasMeter
 from cronmod.sdk.store import EmptyReader, Store
+from cronmod_node.modules.consensus import DEFAULT_BLOCK_GAS
 from cronmod_node.vm import Vm, limits
-from cronmod_node.vm.prices import VM_GAS_PER_SDK_GAS
+from cronmod_node.vm.prices import BRANCH_GAS, OPERATOR_GAS, VM_GAS_PER_SDK_GAS, Extra
 from tests.support.contracts import wasm
 from tests.vm.hosts import Contract, DictHost
 from tests.vm.wat import contract, region
 
 MAX_RATIO = 3
-LOOP_GAS = 1_000_000
+MAX_MISSING_RATIO = 20
+LOOP_GAS = 200_000
 EMPTY_CUSTOM_SECTION = b"\0\1\0"
 ADDRESSES = AddressCodec("neutron")
 
 # A random number generator: a few arithmetic instructions and a branch.
 PLAIN_LOOP = "(local.set $i (i32.add (i32.mul (local.get $i) (i32.const 69069)) (i32.const 1)))"
+# The yardstick is that loop at CosmWasm's price, so that it stands still when ours move.
+PLAIN_TURN_GAS = 6 * OPERATOR_GAS + BRANCH_GAS
 
 
 class PricedHost(DictHost):
@@ -67,10 +75,6 @@ class PricedHost(DictHost):
     def human_address(self, raw):
         ADDRESSES.text.clear()
         return ADDRESSES.text[raw]
-
-
-def forever(step, *regions, first="", pages=17):
-    return contract(f"{first} (loop $again {step} (br $again))", regions=regions, pages=pages)
 
 
 def import_uses():
@@ -152,43 +156,100 @@ def uncached_codes():
     yield "bit counts", repeated("(drop (local.get 0)" + " (i32.popcnt)" * 50 + ")", 400)
 
 
+def time_call(subject, limit):
+    """Seconds and gas. A call that never ends stops when its gas does."""
+    gas = GasMeter(subject.info.call_gas + limit)
+    subject.host = PricedHost(gas)
+    start = time.thread_time()
+    with suppress(ChainError):
+        subject.call(gas=gas)
+    return time.thread_time() - start, gas.used
+
+
 def seconds_per_gas(vm, *codes):
-    """The best of several calls to these in turn. One that never ends stops when its gas does."""
-    rates = []
-    for subject in [Contract(vm, code) for code in codes] * 7:
-        gas = GasMeter(LOOP_GAS)
-        subject.host = PricedHost(gas)
-        start = time.thread_time()
-        with suppress(ChainError):
-            subject.call(gas=gas)
-        rates.append((time.thread_time() - start) / gas.used)
-    return min(rates)
+    """The best of several calls to these in turn."""
+    subjects = [Contract(vm, code) for code in codes] * 5
+    return min(seconds / gas for seconds, gas in (time_call(s, LOOP_GAS) for s in subjects))
+
+
+def steady_seconds_per_gas(vm, code, gas):
+    """What more gas adds to a call, which leaves out its start and whatever it prepares."""
+    subject = Contract(vm, code)
+    rounds = [[time_call(subject, limit)[0] for limit in (gas, 3 * gas)] for _ in range(3)]
+    short, long = map(min, zip(*rounds, strict=True))
+    return (long - short) / (2 * gas)
+
+
+class Group(NamedTuple):
+    name: str
+    ratios: dict[str, float]  # By use: its time per unit of gas, over a plain loop's.
+    most: int = MAX_RATIO
+
+    @property
+    def worst(self):
+        return max(self.ratios.items(), key=lambda use: use[1])
+
+
+class Prices(NamedTuple):
+    plain_seconds_per_gas: float
+    groups: list[Group]
+
+    @property
+    def passed(self):
+        return all(group.worst[1] <= group.most for group in self.groups)
+
+    def lines(self, *, every_use=False):
+        """A table with each group's slowest use, and the time of a block that holds only that."""
+        block_seconds = self.plain_seconds_per_gas * DEFAULT_BLOCK_GAS
+        yield f"{'Gas prices':70}{'x plain loop':>13}{'limit':>6}{'full block':>12}"
+        yield f"{'plain loop':70}{1:13.1f}{block_seconds:16.1f} s"
+        for group in self.groups:
+            for use, ratio in group.ratios.items() if every_use else [group.worst]:
+                figures = f"{ratio:13.1f}{group.most:6}{ratio * block_seconds:10.1f} s"
+                yield f"{f'{group.name}: {use}':70}{figures}{'  TOO CHEAP' * (ratio > group.most)}"
 
 
 def measure():
-    """Return the seconds that a plain loop takes per unit of gas, and each use's multiple of it."""
+    """Time every use, in about half a minute."""
     vm = Vm()
-    rates = {use: seconds_per_gas(vm, code) for use, code in import_uses()}
-    for use, rate in crypto_prices.measure().items():
-        rates[use] = VM_GAS_PER_SDK_GAS / rate
-    for use, code in memory_uses():
-        rates[use] = seconds_per_gas(vm, code)
+    charged = PLAIN_TURN_GAS + Extra.MULTIPLICATION * OPERATOR_GAS
+    plain = steady_seconds_per_gas(vm, forever(PLAIN_LOOP), LOOP_GAS) * charged / PLAIN_TURN_GAS
+
+    def whole(uses):
+        return {use: seconds_per_gas(vm, code) / plain for use, code in uses}
+
+    def steady(uses, gas):
+        return {use: steady_seconds_per_gas(vm, code, gas) / plain for use, code in uses}
+
+    def long(uses, limit):
+        """One long call: the best of several would hide how other work crowds the shared cache."""
+        return {use: truediv(*time_call(Contract(vm, code), limit)) / plain for use, code in uses}
+
+    crypto = {
+        use: VM_GAS_PER_SDK_GAS / rate / plain for use, rate in crypto_prices.measure().items()
+    }
     with tempfile.TemporaryDirectory() as directory:
         forgetful = Vm(Path(directory), cache_size=1)
-        for use, code in uncached_codes():
-            twin = code + EMPTY_CUSTOM_SECTION  # Each pushes the other out of the cache.
-            rates[f"not in memory: {use}"] = seconds_per_gas(forgetful, code, twin)
-    plain = seconds_per_gas(vm, forever(PLAIN_LOOP, 0))
-    return plain, {use: rate / plain for use, rate in rates.items()}
-
-
-def main():
-    plain, ratios = measure()
-    print(f"A plain loop takes {plain * 1e9:.0f} ns per unit of gas. As a multiple of that:")
-    for use, ratio in ratios.items():
-        print(f"{use:55} {ratio:5.2f}{'  TOO CHEAP' * (ratio > MAX_RATIO)}")
-    return int(max(ratios.values()) > MAX_RATIO)
+        # Each twin pushes the other out of memory.
+        uncached = {
+            use: seconds_per_gas(forgetful, code, code + EMPTY_CUSTOM_SECTION) / plain
+            for use, code in uncached_codes()
+        }
+    groups = [
+        Group("arithmetic", steady(slow_code.chains(), 5_000)),
+        Group("accesses", steady(slow_code.accesses(), 20_000)),
+        Group("branches and calls", steady(slow_code.branches(), 20_000)),
+        Group("imports", whole(import_uses())),
+        Group("cryptography", crypto),
+        Group("memory", whole(memory_uses())),
+        Group("contract read from disk", uncached),
+        Group("data out of cache", long(slow_code.memory_misses(), 2_000_000), MAX_MISSING_RATIO),
+        Group("code out of cache", long(slow_code.code_misses(), 600_000), MAX_MISSING_RATIO),
+    ]
+    return Prices(plain, groups)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    prices = measure()
+    print(*prices.lines(every_use="--all" in sys.argv), sep="\n")
+    sys.exit(not prices.passed)

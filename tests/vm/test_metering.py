@@ -113,20 +113,18 @@ def code_of(size):
     ("first", "options", "multiplier"),
     [
         ("", {"pages": 32}, 1),
-        ("", {"pages": 33}, 4),
-        ("", {"pages": 64}, 4),
-        ("", {"pages": 65}, 16),
+        ("", {"pages": 33}, 8),
         (grow(15), {}, 1),
-        (grow(16), {}, 4),
-        (grow(1), {"pages": 32}, 4),
-        (grow(16) + grow(479), {}, 16),
+        (grow(16), {}, 8),
+        (grow(1), {"pages": 32}, 8),
+        (grow(16) + grow(479), {}, 8),
         (grow(496), {}, 1),
         ("", {"extra": code_of(2**19 - 500)}, 1),
         ("", {"extra": code_of(2**19)}, 4),
-        (grow(48), {"extra": code_of(2**19)}, 16),
-        ("", {"extra": code_of(2**20)}, 16),
+        (grow(16), {"extra": code_of(2**19)}, 8),
+        (grow(16), {"extra": code_of(3 * 2**18)}, 16),
     ],
-    ids=range(13),
+    ids=range(11),
 )
 def test_size_multiplies_the_price_of_instructions(first, options, multiplier):
     def cost(body):
@@ -143,7 +141,7 @@ def test_size_multiplies_the_price_of_instructions(first, options, multiplier):
         assert cost(work + first) - cost(first) == 2 * 115 + 1610
 
 
-@pytest.mark.parametrize("growth", [0, 20, 60])
+@pytest.mark.parametrize("growth", [0, 6, 20])
 @pytest.mark.parametrize("ending", ["", "(unreachable)", f"(call $abort {region(0)})"])
 def test_the_gas_that_a_call_uses_is_exactly_enough_for_it(ending, growth):
     def attempt(limit):

@@ -89,8 +89,8 @@ _HELPERS = """(module
       (i64.add (global.get {surcharge}) (i64.sub (local.get $price) (local.get $counted)))))
   ;; Sets that rate, and the counter to what the rest of the allowance buys at it.
   (func $refuel
-    (global.set {doublings} (i64.mul (i64.const {prices.DOUBLINGS_PER_STEP})
-      (i64.extend_i32_u (i32.const 0) {count_size_steps})))
+    (global.set {doublings} (select (i64.const {large_doublings}) (i64.const {code_doublings})
+      (i32.gt_u (global.get {pages}) (i32.const {prices.LARGE_MEMORY_PAGES}))))
     (global.set {gas}
       (i64.shr_s (i64.sub (global.get {allowance}) (global.get {spent})) (global.get {doublings})))
     (global.set {settled_at} (global.get {gas})))
@@ -235,14 +235,10 @@ class _Rewriter:
             f" {''.join(f'(local.get {at + 1})' for at in range(arity))}))))"
             for name, (number, arity) in self.entries.items()
         )
-        code_bytes = len(self._module.sections[Section.CODE])
-        size_steps = (
-            f"(i32.add (i32.gt_s (global.get {self._globals['pages']})"
-            f" (i32.const {-1 if code_bytes > most_code_bytes else most_pages})))"
-            for most_pages, most_code_bytes in prices.SIZE_STEPS
-        )
+        code_doublings = prices.code_doublings(len(self._module.sections[Section.CODE]))
         text = _HELPERS.format(
-            count_size_steps="".join(size_steps),
+            code_doublings=code_doublings,
+            large_doublings=max(code_doublings, prices.LARGE_MEMORY_DOUBLINGS),
             dispatch="".join(dispatch),
             real_pages=real_pages(self._module.memories[0]),
             outgrow_surcharge=prices.OUTGROW_SDK_GAS * prices.VM_GAS_PER_SDK_GAS,

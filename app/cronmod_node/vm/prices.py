@@ -23,10 +23,10 @@ BULK_SURCHARGE, BULK_SURCHARGE_PER_BYTE = 10_000, 100
 GROW_SURCHARGE = 4_000
 PAGE_SDK_GAS = 250
 OUTGROW_SDK_GAS = 1_500  # Once a call, since an instance that outgrows its spare pages is replaced.
-# The sizes of memory, and of the code section, past which the processor's caches miss much more.
-# Each step that either has passed makes instructions cost four times as much.
-SIZE_STEPS = ((32, 512 * 1024), (64, 1024 * 1024))
-DOUBLINGS_PER_STEP = 2
+# Past these sizes the processor's caches miss much more, so the price of instructions is doubled
+# this many times. Where both memory and code are large, the greater number applies.
+LARGE_MEMORY_PAGES, LARGE_MEMORY_DOUBLINGS = 32, 3
+DOUBLINGS_BY_CODE_BYTES = {512 * 1024: 2, 768 * 1024: 4}
 
 
 class Extra:
@@ -44,6 +44,10 @@ CALL_SDK_GAS = 3_000
 LOAD_SDK_GAS = 1_500
 CODE_WEIGHT_PER_SDK_GAS = 50
 FREE_INITIAL_PAGES = 17
+
+
+def code_doublings(code_bytes: int) -> int:
+    return max((n for size, n in DOUBLINGS_BY_CODE_BYTES.items() if code_bytes > size), default=0)
 
 
 def call_sdk_gas(code_weight: int, initial_pages: int) -> int:
