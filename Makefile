@@ -87,7 +87,7 @@ export CARGO_TARGET_DIR ?= $(BUILD)/cargo
 # capability that they all require of the chain. So those that turn features on are built apart.
 PLAIN_CONTRACTS := counter counter_v3 price_feed cw1-whitelist cw20-base cw721-base
 # A multisig needs the probe's `stargate` feature to send this chain's own messages.
-FEATURED_CONTRACTS := probe cw3-fixed-multisig
+FEATURED_CONTRACTS := game_loop probe cw3-fixed-multisig
 
 $(DONE)/crates: examples/contracts/Cargo.lock scripts/cargo.sh | $(DONE)
 	scripts/cargo.sh fetch --quiet --locked --target $(WASM_TARGET)
