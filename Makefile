@@ -68,12 +68,12 @@ setup: ## Install all that the tests need, without running them
 	.venv/bin/python -m pip install --quiet --disable-pip-version-check 'uv~=0.14.0'
 
 .venv/runtime.done: pyproject.toml requirements.lock | .venv/bin/uv
-	$(UV) pip install --python .venv --constraints requirements.lock --editable .
+	$(UV) pip install --compile-bytecode --python .venv --constraints requirements.lock --editable .
 	@touch $@
 
 venv: .venv/development.done
 .venv/development.done: .venv/runtime.done
-	$(UV) pip install --python .venv --requirements requirements.lock
+	$(UV) pip install --compile-bytecode --python .venv --requirements requirements.lock
 	@touch $@
 
 # Contracts
