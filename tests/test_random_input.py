@@ -148,10 +148,12 @@ def test_spoilt_envelopes_and_bytes(chain, seed):
             mutate(part, rng, world.texts)
         elif rng.random() < 0.5:
             draft.body.messages[0].value = garble(draft.body.messages[0].value, rng)
+        for signer in draft.auth_info.signer_infos:
+            signer.mode_info.single.mode = DIRECT
         raw = draft.raw()
-        if draft.auth_info.signer_infos and rng.choice([DIRECT, DIRECT, AMINO]) == AMINO:
-            # The signature no longer fits, but the node must first render the message as JSON.
-            draft.auth_info.signer_infos[0].mode_info.single.mode = AMINO
+        if draft.auth_info.signer_infos and (mode := rng.choice([0, 0, 0, 0, AMINO, AMINO, -1])):
+            # The signature no longer fits, but amino must first render the message as JSON.
+            draft.auth_info.signer_infos[0].mode_info.single.mode = mode
             raw.auth_info_bytes = draft.auth_info.SerializeToString()
         tx = raw.SerializeToString()
         successes += world.send(garble(tx, rng) if rng.random() < 0.2 else tx)
