@@ -2,7 +2,7 @@
 
 from random import Random
 
-from cronmod.proto import bank_pb
+from cronmod.proto import bank_pb, wasm_pb
 from cronmod.sdk.errors import ChainError
 from cronmod.sdk.gas import GasMeter
 from cronmod_node.machine import CONTRACT_QUERIES
@@ -23,13 +23,14 @@ JSON_WORDS = (
     *(b"null", b"true", b"{}", b"[]", b'""', b"-1", b"1e9999", b"0.5", b"18446744073709551616"),
     *(b"\\ud800", b"\\u0000", b"\xc3\xa9", b"[" * 130, b"9" * 101),
 )
-_SURROUNDINGS = """(global $total (mut i64) (i64.const 3)) (global f32 (f32.const 1))
+_SURROUNDINGS = """(type $half (func (param i32) (result f64)))
+  (global $total (mut i64) (i64.const 3)) (global f32 (f32.const 1))
   (table 2 2 funcref) (elem (i32.const 0) $half $body) (@custom "cw_migrate_version" "7")
   (func $half (param i32) (result f64) (f64.div (f64.convert_i32_u (local.get 0)) (f64.const 2)))
   (func (call $db_write (i32.const 0) (call $db_read (i32.const 0))))"""
 _BODIES = (
     f"(call $db_write {region(0)} (local.get $message))",
-    "(call_indirect (param i32) (result f64) (i32.const 9) (i32.const 0)) i64.trunc_sat_f64_s drop",
+    "(call_indirect (type $half) (i32.const 9) (i32.const 0)) i64.trunc_sat_f64_s drop",
     "(memory.copy (i32.const 64) (local.get $i) (i32.const 8)) (drop (memory.size))",
     "(memory.fill (i32.const 64) (i32.const 1) (i32.const 8)) (drop (f32.const 1))",
     "(drop (block (result i32) (br_if 0 (memory.grow (i32.const 16)) (local.get $j))))",
@@ -86,7 +87,9 @@ def instructions():
 def results():
     """A contract returns the input, and the chain acts on it."""
     with Driver() as w:
-        echo = w.deploy_echo()
+        w.deploy_echo()
+        echo = w.instantiate(1, admin=w.alice)
+        w.send(wasm_pb.MsgUpdateAdmin(sender=w.alice, contract=echo, new_admin=echo))
         w.fund(echo, 1000)
         nested = spelled({"ok": {"data": b64(b"inner")}})
         birth = {"code_id": 1, "msg": b64({}), "label": "x", "admin": echo, "funds": [untrn(1)]}

@@ -1,16 +1,16 @@
 """What arrives on the wire: ABCI frames, transactions, and the amino JSON that they imply."""
 
 import json
+import re
 from contextlib import suppress
 from datetime import timedelta
 from random import Random
 
 from cronmod.proto import abci_pb, message_class, tx_pb, wasm_pb
 from cronmod.sdk.errors import ChainError
-from cronmod.sdk.wire import pack, parse_strictly
+from cronmod.sdk.wire import pack, type_url
 from cronmod_node.abci.framing import FrameReader, FramingError, frame
 from cronmod_node.client import messages, specs
-from cronmod_node.client.transactions import awaiting_signature, unsigned_tx
 from cronmod_node.testing import Chain
 from cronmod_node.tx.amino import amino_sign_docs
 from cronmod_node.tx.decoding import decode_tx
@@ -20,6 +20,7 @@ from tests.support.contracts import wasm
 from tests.support.random_messages import TX_MESSAGES, random_message
 from tests.vm.wat import contract
 
+_ADDRESS_FIELD = re.compile("sender|owner|proposer|voter|editor|contract|.*admin|.*address")
 _MAX_FRAME_BYTES = 1000
 _WIDE_NUMBERS = (b"\xff" * 9 + b"\x01", b"\xff" * 8 + b"\x7f", b"\xff\xff\xff\xff\x0f")
 
@@ -49,6 +50,16 @@ def framing():
 
 def _random_messages():
     return [random_message(descriptor, Random(descriptor.full_name)) for descriptor in TX_MESSAGES]
+
+
+def _addressed(chain, message):
+    """With addresses where they belong, so that the handler goes on to the other fields."""
+    for field, value in message.ListFields():
+        if field.name == "authority":
+            message.authority = chain.gov_address
+        elif isinstance(value, str) and _ADDRESS_FIELD.fullmatch(field.name):
+            setattr(message, field.name, chain.alice.address)
+    return message
 
 
 def _sound_messages(chain):
@@ -84,33 +95,28 @@ def _sound_messages(chain):
 
 
 def transactions():
-    """The input is tried as a whole transaction, and then as one message in a sound envelope.
+    """The input is tried as a whole transaction, and then as one message, signed or not.
 
-    No changed byte survives a signature check, so both are also simulated, which skips it. The
-    first byte of a message gives its kind: protobuf's nested lengths would defeat most changes.
+    No changed byte survives a signature check, so the transaction is also simulated, which skips
+    it. A message's first byte gives its kind: nested lengths would defeat most changes to an `Any`.
     """
     kinds = [message_class(descriptor.full_name) for descriptor in TX_MESSAGES]
     with Chain() as chain:
         sound, pipeline = _sound_messages(chain), chain.app.machine.txs
-        sequence = chain.account(chain.alice.address).sequence
-
-        def attempt(tx):
-            with scratch(chain) as ctx:
-                pipeline.deliver_all(ctx, [tx])
-            with scratch(chain) as ctx:
-                pipeline.simulate(ctx, tx)
 
         def run(data):
-            with suppress(ChainError):
-                return attempt(data)
-            message = parse_strictly(kinds[sum(data[:1]) % len(kinds)], data[1:])
-            tx = unsigned_tx([message], gas_limit=CALL_GAS)
-            return attempt(
-                awaiting_signature(tx, chain.alice.public_key, sequence).SerializeToString()
-            )
+            with scratch(chain) as ctx:
+                pipeline.deliver_all(ctx, [data])
+            with suppress(ChainError), scratch(chain) as ctx:
+                return pipeline.simulate(ctx, data)
+            router, kind = chain.app.machine.router, kinds[sum(data[:1]) % len(kinds)]
+            message = router.decode(type_url(kind), data[1:])
+            with scratch(chain) as ctx:
+                router.signer(ctx, message)
+                return router.deliver(ctx, message).SerializeToString()
 
         seeds = [chain.sign(message, gas=CALL_GAS) for message in sound[:6]]
-        for message in sound + _random_messages():
+        for message in sound + [_addressed(chain, each) for each in _random_messages()]:
             seeds.append(bytes([kinds.index(type(message))]) + message.SerializeToString())
         addresses = (chain.alice.address.encode(), chain.gov_address.encode())
         yield Target(run, seeds, (*_WIDE_NUMBERS, *JSON_WORDS, *addresses))
