@@ -14,6 +14,7 @@ from cronmod.proto import comet_service_pb
 from cronmod_node.api import CometBackend, serve_grpc
 from cronmod_node.client import Client, RefusedError, UnconfirmedError, UnreachableError
 from cronmod_node.client.messages import send
+from cronmod_node.client.rpc import RpcClient
 from tests.api.served import Served
 from tests.support.contracts import wasm
 
@@ -127,8 +128,14 @@ def test_a_node_whose_cometbft_is_down_says_so():
         assert node.get("/cosmos/base/tendermint/v1beta1/syncing").status == 503
 
 
-def test_the_client_loads_nothing_of_the_node():
-    script = "import sys; from cronmod_node.client import Client; print(*sys.modules)"
+def test_the_rpc_client_names_an_address_that_is_not_cometbft(served):
+    for url in (served.api, f"tcp://{served.grpc}", "http://"):
+        with RpcClient(url) as client, pytest.raises(UnreachableError, match="RPC on that port"):
+            client.chain_info()
+
+
+def test_the_clients_load_nothing_of_the_node():
+    script = "import sys, cronmod_node.client.rpc; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    heavy = {"wasmtime", "plyvel", "starlette", "coincurve", "urllib3", "cronmod_node.app"}
+    heavy = {"wasmtime", "plyvel", "starlette", "coincurve", "cronmod_node.app"}
     assert not heavy & set(loaded)

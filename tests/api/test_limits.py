@@ -36,6 +36,10 @@ def test_a_long_url_or_header_is_refused(served):
     assert served.get(f"{PARAMS}?_={padding}").status == 200
     assert "a URL has at most" in served.get(f"{PARAMS}?_={padding}a").json()["message"]
     assert served.get(PARAMS, headers={"Cookie": "a" * limits.MAX_HEADER_BYTES}).status == 413
+    with grpc.insecure_channel(served.grpc) as channel, pytest.raises(grpc.RpcError) as caught:
+        call = channel.unary_unary("/neutron.cron.Query/Params")
+        call(b"", metadata=[("cookie", "a" * limits.MAX_HEADER_BYTES)])
+    assert caught.value.code() is grpc.StatusCode.RESOURCE_EXHAUSTED
 
 
 def test_a_large_body_is_refused_before_it_is_sent(served):
@@ -74,7 +78,8 @@ def test_requests_past_the_limit_are_turned_away_at_once(monkeypatch):
         path = "/cosmos/base/tendermint/v1beta1/syncing"
         request = comet_service_pb.GetSyncingRequest()
         by_rest = [pool.submit(served.get, path) for _ in range(4)]
-        by_grpc = [pool.submit(served.client.query, request) for _ in range(4)]
+        clients = [served.enter_context(Client(served.grpc)) for _ in range(4)]
+        by_grpc = [pool.submit(client.query, request) for client in clients]
         try:
             assert all(entered.acquire(timeout=60) for _ in range(8))
             assert served.get(PARAMS).status == 503
@@ -107,6 +112,10 @@ def test_connections_past_the_limit_are_closed(monkeypatch):
             assert connection.recv(12) == b"HTTP/1.1 200"
         with pytest.raises(urllib3.exceptions.ProtocolError):
             served.get(PARAMS)
+        first, second, third = (held.enter_context(Client(served.grpc)) for _ in range(3))
+        assert first.chain_id == second.chain_id
+        with pytest.raises(UnreachableError):
+            third.chain_info()
 
 
 def test_idle_reflection_streams_leave_room_for_queries(served):

@@ -8,6 +8,12 @@ from cronmod.sdk.errors import ChainError, InvalidRequestError
 from cronmod_node.api.search import Search
 
 
+class UnavailableError(ChainError):
+    """This node cannot answer now. It never reaches consensus."""
+
+    codespace, code, summary = "node", 1, "unavailable"
+
+
 class IndexedTx(NamedTuple):
     tx: bytes
     height: int

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import urllib3
-from msgspec import DecodeError, json
+from msgspec import DecodeError, Struct, json
 
 from cronmod.proto import abci_pb, comet_pb, p2p_pb
 from cronmod.sdk.cosmos_json import from_json
@@ -19,13 +19,11 @@ from cronmod.sdk.errors import (
     TxInMempoolError,
 )
 from cronmod.sdk.times import parse_time
-from cronmod_node.api.backend import IndexedTx, no_such_page, refusal
+from cronmod_node.api.backend import IndexedTx, UnavailableError, no_such_page, refusal
 from cronmod_node.api.comet_json import from_comet_json
-from cronmod_node.api.errors import UnavailableError
 from cronmod_node.api.limits import MAX_SEARCH_PAGE_BYTES
 from cronmod_node.api.search import Search
 
-RPC_SECONDS = 15
 _MAX_REPLY_BYTES = 4 * MAX_SEARCH_PAGE_BYTES
 _KEPT_CONNECTIONS = 16
 _VALIDATORS_PER_PAGE = 100
@@ -45,11 +43,26 @@ class _RpcError(UnavailableError):
     """CometBFT answered with an error."""
 
 
+class NoAnswerError(UnavailableError):
+    """CometBFT is down, too slow, or not at that address."""
+
+
+class _Problem(Struct):
+    message: str
+    data: str = ""
+
+
+class _Reply(Struct):
+    jsonrpc: str
+    result: Any = None
+    error: _Problem | None = None
+
+
 class CometBackend:
-    def __init__(self, rpc_url: str) -> None:
+    def __init__(self, rpc_url: str, *, timeout_seconds: float = 15) -> None:
         self._url = rpc_url.replace("tcp://", "http://", 1)
         self._pool = urllib3.PoolManager(
-            maxsize=_KEPT_CONNECTIONS, timeout=RPC_SECONDS, retries=False
+            maxsize=_KEPT_CONNECTIONS, timeout=timeout_seconds, retries=False
         )
         self._block_time = lru_cache(maxsize=4096)(self._read_block_time)
 
@@ -113,6 +126,14 @@ class CometBackend:
     def is_syncing(self) -> bool:
         return bool(self._ask("status")["sync_info"]["catching_up"])
 
+    def abci_query(self, path: str, data: bytes, height: int) -> abci_pb.ResponseQuery:
+        """For clients. The node itself asks its app directly."""
+        result = self._ask("abci_query", path=path, data=data.hex(), height=str(height))
+        return from_json(result["response"], abci_pb.ResponseQuery, ignore_unknown=True)
+
+    def close(self) -> None:
+        self._pool.clear()
+
     def _indexed(self, entry: dict[str, Any]) -> IndexedTx:
         height = int(entry["height"])
         result = from_json(entry["tx_result"], abci_pb.ExecTxResult, ignore_unknown=True)
@@ -128,12 +149,12 @@ class CometBackend:
     def _ask(self, method: str, **params: str | bytes) -> Any:
         request = json.encode({"jsonrpc": "2.0", "id": 0, "method": method, "params": params})
         try:
-            reply = json.decode(self._post(request))
+            reply = json.decode(self._post(request), type=_Reply)
         except (urllib3.exceptions.HTTPError, DecodeError) as error:
-            raise UnavailableError("this node's CometBFT does not answer") from error
-        if "error" not in reply:
-            return reply["result"]
-        words = reply["error"].get("data") or reply["error"]["message"]
+            raise NoAnswerError("this node's CometBFT does not answer") from error
+        if reply.error is None:
+            return reply.result
+        words = reply.error.data or reply.error.message
         if words.startswith("height "):
             raise InvalidHeightError(words)
         if "indexing is disabled" in words:

@@ -5,15 +5,10 @@ from typing import NamedTuple
 
 from cronmod.sdk import errors
 from cronmod.sdk.errors import ChainError, clip
+from cronmod_node.api.backend import UnavailableError
 from cronmod_node.api.limits import MAX_ERROR_BYTES
 from cronmod_node.app import InternalError
 from cronmod_node.modules.wasm.errors import NoSuchCodeError, NoSuchContractError
-
-
-class UnavailableError(ChainError):
-    """This node cannot answer now. It never reaches consensus."""
-
-    codespace, code, summary = "node", 1, "unavailable"
 
 
 class Spelling(NamedTuple):

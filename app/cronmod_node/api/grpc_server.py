@@ -17,21 +17,24 @@ from cronmod_node.api.gateway import Gateway
 from cronmod_node.api.listening import listen
 from cronmod_node.headers import ERROR_HEADER, HEIGHT_HEADER
 
-_OPTIONS = (
-    # Otherwise a second node would share the port, and get half of the requests.
-    ("grpc.so_reuseport", 0),
-    ("grpc.max_receive_message_length", limits.MAX_REQUEST_BYTES),
-    ("grpc.max_metadata_size", limits.MAX_HEADER_BYTES),
-    ("grpc.absolute_max_metadata_size", limits.MAX_HEADER_BYTES),
-    ("grpc.max_allowed_incoming_connections", limits.MAX_CONNECTIONS),
-    # A client with more calls than this queues them itself, and leaves room for others.
-    ("grpc.max_concurrent_streams", limits.MAX_CONCURRENT_REQUESTS // 4),
-    # Frees the workers that stalled calls hold. Clients reconnect without noticing.
-    ("grpc.max_connection_age_ms", limits.GRPC_CONNECTION_SECONDS * 1000),
-    ("grpc.max_connection_age_grace_ms", 60_000),
-    ("grpc.server_handshake_timeout_ms", limits.REQUEST_READ_SECONDS * 1000),
-)
 _STOP_GRACE_SECONDS = 1
+
+
+def _options() -> tuple[tuple[str, int], ...]:
+    return (
+        # Otherwise a second node would share the port, and get half of the requests.
+        ("grpc.so_reuseport", 0),
+        ("grpc.max_receive_message_length", limits.MAX_REQUEST_BYTES),
+        ("grpc.max_metadata_size", limits.MAX_HEADER_BYTES),
+        ("grpc.absolute_max_metadata_size", limits.MAX_HEADER_BYTES),
+        ("grpc.max_allowed_incoming_connections", limits.MAX_CONNECTIONS),
+        # A client with more calls than this queues them itself, and leaves room for others.
+        ("grpc.max_concurrent_streams", limits.MAX_CONCURRENT_REQUESTS // 4),
+        # Frees the workers that stalled calls hold. Clients reconnect without noticing.
+        ("grpc.max_connection_age_ms", limits.GRPC_CONNECTION_SECONDS * 1000),
+        ("grpc.max_connection_age_grace_ms", 60_000),
+        ("grpc.server_handshake_timeout_ms", limits.REQUEST_READ_SECONDS * 1000),
+    )
 
 
 class GrpcServer:
@@ -42,7 +45,7 @@ class GrpcServer:
         self._server = grpc.server(
             self._workers,
             [_Methods(gateway)],
-            options=_OPTIONS,
+            options=_options(),
             maximum_concurrent_rpcs=limits.MAX_CONCURRENT_REQUESTS,
         )
         services = {method.containing_service.full_name for method in gateway.methods.values()}

@@ -20,7 +20,8 @@ from cronmod.sdk.errors import (
     quoted,
 )
 from cronmod_node.api import limits
-from cronmod_node.api.errors import UnavailableError, identity_of, message_of, status_of
+from cronmod_node.api.backend import UnavailableError
+from cronmod_node.api.errors import identity_of, message_of, status_of
 from cronmod_node.api.gateway import Gateway
 from cronmod_node.api.rest_routes import Endpoint, Routes
 from cronmod_node.app import answering

@@ -1,6 +1,7 @@
 """cosmos.tx.v1beta1.Service: simulate, send and find transactions."""
 
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from cronmod.proto import google_pb, page_pb, result_pb, tx_pb
 from cronmod.sdk.errors import InvalidRequestError, NotFoundError, TooLargeError, TxDecodeError
@@ -9,20 +10,19 @@ from cronmod.sdk.wire import parse, type_url
 from cronmod_node.api.backend import Backend, IndexedTx, hash_of, no_such_page, refusal
 from cronmod_node.api.limits import MAX_SEARCH_PAGE_BYTES, MAX_SEARCH_RESULTS
 from cronmod_node.api.search import Search, read_conditions, read_hash
-from cronmod_node.app import App
 from cronmod_node.tx.decoding import MAX_TX_BYTES
+
+if TYPE_CHECKING:
+    from cronmod_node.app import App
 
 _MAX_PAGE = 2**31
 
 
-class TxService:
-    def __init__(self, app: App, backend: Backend) -> None:
-        self._app = app
-        self._backend = backend
+class TxTraffic:
+    """The methods that need no state."""
 
-    def simulate(self, request: tx_pb.SimulateRequest) -> tx_pb.SimulateResponse:
-        # A Tx is encoded as a TxRaw is. cosmpy sends that field.
-        return self._app.simulate(request.tx_bytes or request.tx.SerializeToString())
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
 
     def broadcast_tx(self, request: tx_pb.BroadcastTxRequest) -> tx_pb.BroadcastTxResponse:
         """Every mode waits for the mempool's verdict, so no transaction is dropped unseen."""
@@ -58,6 +58,16 @@ class TxService:
             pagination=page_pb.PageResponse(total=total),
             total=total,
         )
+
+
+class TxService(TxTraffic):
+    def __init__(self, app: "App", backend: Backend) -> None:
+        super().__init__(backend)
+        self._app = app
+
+    def simulate(self, request: tx_pb.SimulateRequest) -> tx_pb.SimulateResponse:
+        # A Tx is encoded as a TxRaw is. cosmpy sends that field.
+        return self._app.simulate(request.tx_bytes or request.tx.SerializeToString())
 
 
 def _read_search(request: tx_pb.GetTxsEventRequest) -> Search:

@@ -52,9 +52,9 @@ class Client(Session):
         self, grpc: str = DEFAULT_GRPC, key: "Key | None" = None, *, timeout_seconds: float = 20
     ) -> None:
         self._address_given = grpc
-        self._channel = _open_channel(grpc)
         self._timeout = timeout_seconds
         self.key = key
+        self._open(grpc)
 
     def __enter__(self) -> Self:
         return self
@@ -126,6 +126,9 @@ class Client(Session):
 
     def close(self) -> None:
         self._channel.close()
+
+    def _open(self, address: str) -> None:
+        self._channel = _open_channel(address)
 
     def _look_up(self, tx_hash: str) -> result_pb.TxResponse | None:
         try:

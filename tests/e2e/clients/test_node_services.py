@@ -6,11 +6,12 @@ from hashlib import sha256
 import pytest
 from bech32 import bech32_decode, convertbits
 
-from cronmod.proto import comet_service_pb, google_pb, tx_pb
+from cronmod.proto import bank_pb, comet_service_pb, google_pb, tx_pb
 from cronmod.sdk.times import SECOND, nanoseconds, parse_time
 from cronmod.sdk.wire import length_delimited
 from cronmod_node.client import Key, RefusedError
 from cronmod_node.client.messages import send
+from cronmod_node.client.rpc import RpcClient
 
 
 def merkle_root(leaves):
@@ -44,6 +45,22 @@ def test_a_block_comes_through_to_the_byte(node, client):
     assert validator.address == found.sdk_block.header.proposer_address
     prefix, data = bech32_decode(validator.address)
     assert (prefix, bytes(convertbits(data, 5, 8))) == ("neutronvalcons", header.proposer_address)
+
+
+def test_our_client_works_over_cometbfts_rpc_too(node):
+    payee = Key.for_testing("paid by rpc").address
+    with RpcClient(node.rpc.replace("http", "tcp"), node.key()) as client:
+        sent = client.send(payee, "6untrn")
+        request = bank_pb.QueryBalanceRequest(address=payee, denom="untrn")
+        amounts = [client.query(request, sent.height - back).balance.amount for back in (1, 0)]
+        assert amounts == ["0", "6"]
+        search = tx_pb.GetTxsEventRequest(query=f"transfer.recipient='{payee}'")
+        assert [found.txhash for found in client.query(search).tx_responses] == [sent.hash]
+        assert not client.query(comet_service_pb.GetSyncingRequest()).syncing
+        for gas in (None, 500_000):
+            with pytest.raises(RefusedError, match=r"^failed to execute.*asked to fail") as caught:
+                client.execute(node.demo_contract, {"fail": {}}, gas=gas)
+            assert (caught.value.codespace, caught.value.code) == ("wasm", 5)
 
 
 def test_the_node_describes_itself(node, client):
