@@ -63,3 +63,21 @@ class Site(ExitStack):
         message = self.job_message(*arguments, owner=owner, **options)
         result = self.chain.transact(message, sender=owner)
         return result.response(cronmod_pb.MsgCreateJobResponse).id
+
+
+def row(page, name):
+    return page.get_by_role("row").filter(has=page.get_by_role("link", name=name, exact=True))
+
+
+def fact(within, term):
+    return within.locator(f'.facts > [data-key="{term}"] > dd')
+
+
+def height(page):
+    return page.locator(".vital .figure").first
+
+
+def copied(page, within, what):
+    within.get_by_role("button", name=f"Copy the {what}").click()
+    page.get_by_text(f"Copied the {what}").wait_for()
+    return page.evaluate("navigator.clipboard.readText()")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from cronmod.sdk.cosmos_json import to_json
@@ -30,7 +30,7 @@ _HEADERS = {
         "require-trusted-types-for 'script'; trusted-types 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
+    "Referrer-Policy": "same-origin",
     # Or an upgraded node's page could mix old modules with new.
     "Cache-Control": "no-cache",
 }
@@ -77,7 +77,8 @@ def routes(app: App) -> list[BaseRoute]:
 
 
 def _file_route(path: str, file: Path) -> Route:
-    return Route(path, lambda _: FileResponse(file, 200, _HEADERS, _MEDIA_TYPES[file.suffix]))
+    response = Response(file.read_bytes(), 200, _HEADERS, _MEDIA_TYPES[file.suffix])
+    return Route(path, response, methods=["GET"])
 
 
 def _json_route(path: str, answer: Callable[[Request], object]) -> Route:

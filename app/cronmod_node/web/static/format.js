@@ -23,7 +23,7 @@ export const coins = (list) => list.map((coin) => amount(coin.amount, coin.denom
 export const plural = (count, noun) => `${whole(count)} ${noun}${BigInt(count) === 1n ? "" : "s"}`;
 export const secondsBetween = (from, to) => (new Date(to) - new Date(from)) / 1000;
 export const localTime = (time) => local.format(new Date(time));
-export const shortAddress = (address) => `${address.slice(0, 12)}…${address.slice(-5)}`;
+export const shortAddress = (address) => `${address.slice(0, 11)}…${address.slice(-4)}`;
 
 export function utc(time) {
   return new Date(time).toISOString().slice(0, 19).replace("T", " ");

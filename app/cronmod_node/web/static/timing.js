@@ -24,18 +24,21 @@ export function untilTick({ height, time }, chain) {
   return [seconds > 0 ? `in ${span(seconds)}` : "Due now", `${utc(time)} UTC`];
 }
 
-/** A trigger in words, and its ticks a day. The rate is null if unknown, or if it ticks once. */
+/** A trigger in words, its runs a day if it repeats, and the seconds between ticks if even. */
 export async function describeTrigger(trigger, chain) {
   if (trigger.cron) {
     const { description, runs_per_day } = await explainedOnce(trigger.cron);
     return { words: description, perDay: runs_per_day };
   }
   if (trigger.every) {
-    return { words: every(duration(trigger.every)), perDay: 86_400 / parseFloat(trigger.every) };
+    const seconds = parseFloat(trigger.every);
+    // A job runs at most once a block.
+    const perDay = 86_400 / Math.max(seconds, chain.block_seconds);
+    return { words: every(duration(trigger.every)), perDay, seconds };
   }
   if (isSet(trigger.every_blocks)) {
     const seconds = Number(trigger.every_blocks) * chain.block_seconds;
-    return { words: everyBlocks(trigger.every_blocks), perDay: seconds ? 86_400 / seconds : null };
+    return { words: everyBlocks(trigger.every_blocks), perDay: seconds ? 86_400 / seconds : null, seconds };
   }
   const when = trigger.at_time ? `${utc(trigger.at_time)} UTC` : `block ${whole(trigger.at_height)}`;
   return { words: `Once, at ${when}`, perDay: null };

@@ -44,12 +44,10 @@ export function builderView(parameters, refresh) {
     const outlook = when.problem ? when : await foresee(when.trigger, chain);
     const read = outlook.problem ? { missing: "Mend the trigger first." } : readJob(shown, when.trigger, chain);
     const cost = read.job ? await quote(read.job) : read;
-    // The gas of a failed rehearsal says nothing of a run that works.
-    const gasLimit = cost.run?.failure ? null : cost.gas_limit;
     const command =
       outlook.problem || read.problem
         ? h("p.sub", "It appears once the fields above are valid.")
-        : commandBlock(createCommand(shown, when.option, gasLimit, chain));
+        : commandBlock(createCommand(shown, when.option, chain));
     const form = new Form(shown, change);
     return {
       title: "New job",

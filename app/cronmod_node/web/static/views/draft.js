@@ -15,7 +15,7 @@ export function newDraft(chain) {
     owner: chain.dev?.accounts[0].name ?? "",
     contract: chain.dev?.demo_contract ?? "",
     message: chain.dev ? '{"increment":{}}' : "",
-    fund: "10000000",
+    fund: "1000000",
     priority: "low",
   };
 }
@@ -58,7 +58,7 @@ export function readJob(draft, trigger, chain) {
   };
 }
 
-export function createCommand(draft, triggerOption, gasLimit, chain) {
+export function createCommand(draft, triggerOption, chain) {
   const name = draft.name || "NAME";
   const fund = wholeNumber(draft.fund);
   const looksLikeOption = name.startsWith("-");
@@ -67,7 +67,6 @@ export function createCommand(draft, triggerOption, gasLimit, chain) {
     ["--execute", draft.contract.trim() || "CONTRACT", draft.message.trim() || "JSON"],
     [
       ...(draft.priority === "low" ? [] : ["--priority", draft.priority]),
-      ...(gasLimit ? ["--gas-limit", gasLimit] : []),
       ...(fund ? ["--fund", fund + chain.denom] : []),
       ...signedBy(draft.owner.trim() || "KEY", chain),
     ],

@@ -53,7 +53,7 @@ export function overviewView(parameters, refresh) {
         vitals(chain),
         h(".toolbar", searchBox(search, oninput), legend()),
         list("Jobs", jobs, jobRows, "Fee balance", noJobs),
-        list("Schedules", schedules, scheduleRows, "Runs", noSchedules),
+        list("Schedules", schedules, scheduleRows, "So far", noSchedules),
       ],
     };
   };
@@ -121,7 +121,7 @@ function scheduleRow(status, chain) {
       everyBlocks(status.period),
       twoLines(...nextScheduleRun(status, chain)),
       strip(status.recent_outcomes),
-      twoLines(whole(status.runs), plural(status.failures, "failure")),
+      twoLines(plural(status.runs, "run"), plural(status.failures, "failure")),
     ],
   };
 }
@@ -134,7 +134,7 @@ function noMatch(search, refusal) {
 function noJobs(chain) {
   return [
     h("p", "No jobs yet. Anyone can create one: paste this, or ", h("a", { href: "#/new" }, "build your own"), "."),
-    example(chain, ["job", "create", "tick", "--every", "10s"], ["--fund", `50000000${chain.denom}`]),
+    example(chain, ["job", "create", "tick", "--every", "10s"], ["--fund", `10000000${chain.denom}`]),
   ];
 }
 

@@ -21,7 +21,7 @@ export async function foresee(trigger, chain) {
   }
   const described = await describeTrigger(trigger, chain);
   const ticks = TICKS.map((n) => {
-    const time = described.perDay && new Date(Date.parse(chain.time) + Math.round((n * 86_400_000) / described.perDay));
+    const time = described.seconds && new Date(Date.parse(chain.time) + n * described.seconds * 1000);
     return {
       time: time && time < LAST_TIME ? time : null,
       height: trigger.every_blocks && BigInt(chain.height) + BigInt(n) * BigInt(trigger.every_blocks),

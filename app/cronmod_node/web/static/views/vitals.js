@@ -17,13 +17,13 @@ export function vitals(chain) {
     vital("Height", whole(chain.height), `${utc(chain.time)} UTC${pace}`),
     vital(
       "Cron gas used",
-      [percent(total(gasShare) / (blocks.length || 1)), gasBars(blocks)],
-      `of the budget, ${recently}`,
+      [percent(total(gasUsed) / (total(gasBudget) || 1)), gasBars(blocks)],
+      `of budget, ${recently}`,
     ),
     vital("Runs", whole(total((block) => block.runs)), `${whole(failures)} failed, ${recently}`),
     backlog.length
       ? vital("Backlog", h("span.warn", "Waiting"), `due ${backlog.join("s and ")}s found no room`)
-      : vital("Backlog", "None", "all that was due has run"),
+      : vital("Backlog", "None", "nothing due is waiting"),
   );
 }
 
@@ -31,19 +31,20 @@ function vital(name, value, detail) {
   return h(".vital", h("h2", name), h(".figure", value), h(".sub", detail));
 }
 
-const gasShare = (block) => Number(block.gas_used) / (Number(block.gas_budget) || 1);
+const gasUsed = (block) => Number(block.gas_used);
+const gasBudget = (block) => Number(block.gas_budget);
 
 /** Drawn against the busiest block, or a quiet chain would show nothing. */
 function gasBars(blocks) {
-  const peak = Math.max(0, ...blocks.map(gasShare));
+  const peak = Math.max(0, ...blocks.map(gasUsed));
   const bar = (block) =>
     h("span", {
-      "--size": block && peak ? gasShare(block) / peak : 0,
-      title: block && `Block ${whole(block.height)}: ${percent(gasShare(block))}`,
+      "--size": block && peak ? gasUsed(block) / peak : 0,
+      title: block && `Block ${whole(block.height)}: ${whole(block.gas_used)} gas`,
     });
   return h(
     ".bars",
-    { role: "img", "aria-label": `Cron gas by block. The busiest used ${percent(peak)}.` },
+    { role: "img", "aria-label": `Cron gas by block. The busiest used ${whole(peak)}.` },
     Array.from({ length: BARS }, (_, index) => bar(blocks[blocks.length - BARS + index])),
   );
 }
