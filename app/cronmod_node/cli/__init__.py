@@ -1,6 +1,9 @@
 """The `cronmod` command. Each subcommand is imported only when it runs, to start quickly."""
 
+import gc
+from functools import cache
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import click
@@ -34,6 +37,17 @@ _ALIASES = {"q": "query"}
 _GLOBAL_FLAGS = ("--home", "--node", "--chain-id", "--keyring-backend", "--output", "-o")
 
 
+@cache
+def _load(module: str) -> ModuleType:
+    """What an import makes lives to the end, so the collector need not walk it, now or at exit."""
+    gc.disable()
+    try:
+        return import_module(module)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 class _Root(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
@@ -42,7 +56,7 @@ class _Root(click.Group):
         name = _ALIASES.get(cmd_name, cmd_name)
         if name not in _COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"{__name__}.{_COMMANDS[name][0]}"), name)
+        command: click.Command = getattr(_load(f"{__name__}.{_COMMANDS[name][0]}"), name)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

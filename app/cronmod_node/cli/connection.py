@@ -111,9 +111,9 @@ class Connection:
     def _node_home(self) -> Path:
         if self.is_home_given or Home(self.home).client_toml.exists():
             return self.home
-        homes = running_dev_homes()
-        if self.node:
-            homes = [home for home in homes if read_client_settings(home).get("grpc") == self.node]
+        wanted = {"grpc": self.node, "chain-id": self.expected_chain_id}
+        named = {(key, value) for key, value in wanted.items() if value}
+        homes = [one for one in running_dev_homes() if named <= read_client_settings(one).items()]
         if len(homes) > 1 and not self.offline:
             choices = " or ".join(f"--home {home}" for home in homes)
             raise UserError(f"several dev chains are running; choose one with {choices}")
@@ -172,11 +172,13 @@ class Connection:
     def keyrings(self) -> list[Keyring]:
         """Where names are looked for, in order. A backend that is named is the only one."""
         keyrings = [self.own_keyring]
-        if self._node_home != self.home:
-            keyrings.insert(0, open_keyring(self._node_home, self.keyring_backend))
         if not self.keyring_backend:
             others = (name for name in BACKENDS if name != self.own_keyring.backend)
             keyrings += (open_keyring(self.home, name) for name in others)
+        if self._node_home != self.home:
+            # Everyone has a dev chain's keys, so they hide the user's own on that chain alone.
+            dev = open_keyring(self._node_home, self.keyring_backend)
+            keyrings.insert(len(keyrings) if self.offline else 0, dev)
         return keyrings
 
     def keyring_with(self, name: str) -> Keyring:

@@ -1,7 +1,6 @@
-"""A job's spec from flags, a file or both, for create, update, edit and quote."""
+"""A job's spec from flags, a file or both, for create, update and quote."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, cast
@@ -12,7 +11,6 @@ from cronmod.jobs.cron_expression import parse_cron
 from cronmod.proto import cronmod_pb
 from cronmod.sdk.errors import quoted
 from cronmod.sdk.times import nanoseconds
-from cronmod_node.cli import wording
 from cronmod_node.cli.arguments import (
     COINS,
     JSON,
@@ -28,8 +26,8 @@ from cronmod_node.cli.arguments import (
 )
 from cronmod_node.cli.common import DURATION, Command, Parsed, options
 from cronmod_node.cli.connection import Connection
-from cronmod_node.cli.display import Fields
-from cronmod_node.client import messages, specs, triggers
+from cronmod_node.cli.message_flags import message_options, read_job_messages
+from cronmod_node.client import specs, triggers
 from cronmod_node.errors import UserError
 
 _TEST = re.compile(r"\s*(/.*?)??\s*(==|!=|<=|>=|<|>|=)\s*(.*?)\s*", re.DOTALL)
@@ -62,46 +60,8 @@ def _test(text: str) -> tuple[str, str, str]:
     return pointer, "==" if sign == "=" else sign, value[1:-1] if is_quoted else value
 
 
-def _context(text: str) -> cronmod_pb.ContextValue:
-    pointer, _, field = text.rpartition("=")
-    return specs.context_value(pointer, field)
-
-
 _BOUND = Parsed("when", lambda text: _NONE if text == _NONE else read_when(text))
 
-execute_option = click.option(
-    "--execute",
-    type=(str, JSON),
-    multiple=True,
-    metavar="CONTRACT JSON",
-    help="Call a contract, with JSON or a file of it. Repeat for more.",
-)
-message_options = options(
-    execute_option,
-    click.option(
-        "--amount", type=COINS, multiple=True, help="Coins to send with the --execute before it."
-    ),
-    click.option(
-        "--context",
-        type=Parsed("pointer=field", _context),
-        multiple=True,
-        help="Each run writes a value into the --execute before it: "
-        f"{', '.join(specs.CONTEXT_FIELDS)}.",
-    ),
-    click.option(
-        "--send",
-        type=(str, COINS),
-        multiple=True,
-        metavar="ADDRESS COINS",
-        help="Pay from the job's address. Messages run in the order given.",
-    ),
-    click.option(
-        "--stop",
-        type=click.Choice(["pause", "cancel"]),
-        multiple=True,
-        help="The job stops itself once a run succeeds.",
-    ),
-)
 funding_options = options(
     click.option(
         "--fund", type=COINS, default="", help="For the fee balance, which pays for runs."
@@ -152,37 +112,6 @@ _spec_options = options(
     click.option("--no-editors", is_flag=True, help="Drop the editors."),
     click.option("--file", metavar="FILE", help="The whole spec as JSON. Flags change it."),
 )
-
-
-def read_job_messages(connection: Connection, given: dict[str, Any]) -> list[cronmod_pb.JobMessage]:
-    """In the order in which their flags were typed."""
-    names = ("execute", "amount", "context", "send", "stop")
-    values: dict[str, Iterator[Any]] = {name: iter(given[name]) for name in names}
-    built: list[cronmod_pb.JobMessage] = []
-    for name in filter(values.__contains__, click.get_current_context().meta["flag_order"]):
-        value = next(values[name])
-        if name == "execute":
-            built.append(specs.call(connection.address(value[0]), value[1]))
-        elif name == "send":
-            built.append(specs.pay(connection.address(value[0]), value[1]))
-        elif name == "stop":
-            built.append(specs.stop(cancel=value == "cancel"))
-        elif not built or not built[-1].HasField("execute"):
-            raise UserError(f"--{name} must follow the --execute that it belongs to")
-        elif name == "amount":
-            built[-1].execute.funds.extend(messages.coins(value))
-        else:
-            built[-1].execute.context.append(value)
-    return built
-
-
-class OrderedCommand(click.Command):
-    """Remembers the order of its flags, which click does not pass on."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        order = self.make_parser(ctx).parse_args(list(args))[2]
-        ctx.meta["flag_order"] = [param.name for param in order]
-        return super().parse_args(ctx, args)
 
 
 @dataclass(frozen=True)
@@ -284,26 +213,3 @@ def job_flags(command: Command) -> Command:
         command(*given, flags=JobFlags({str(name): rest.pop(str(name)) for name in names}), **rest)
 
     return _spec_options(run)
-
-
-def quote_fields(
-    connection: Connection, job: cronmod_pb.MsgCreateJob, quote: cronmod_pb.QueryQuoteResponse
-) -> Fields:
-    info, run = connection.client.chain_info(), quote.run
-    funds = f"{job.fee_funds.amount or 0}{info.denom}"
-    runway = wording.runway(quote.runs_funded, job.spec.trigger, nanoseconds(info.time))
-    failure = f"message {run.failure.message_index} failed: {run.reason}"
-    return {
-        "Job": job.name,
-        "Address": quote.address,
-        **wording.spec_fields(job.spec),
-        "Next ticks": wording.ticks(quote.next_ticks),
-        "Condition": quote.condition_unmet and f"false now: {quote.condition_unmet}",
-        "Rehearsal": failure if run.HasField("failure") else "succeeded",
-        "Each run": f"{run.fee}{info.denom} for {run.gas_used:,} gas, of {quote.gas_limit:,}",
-        "Fee balance": f"{funds}, enough for {runway}"
-        if quote.runs_funded
-        else f"{funds}: it will not run until it has {quote.fee_reserve}{info.denom}; use --fund",
-        "Coins": wording.coins(job.coins),
-        "Deposit": f"{quote.deposit}{info.denom}, returned when it ends",
-    }

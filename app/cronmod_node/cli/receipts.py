@@ -10,7 +10,7 @@ from cronmod.proto import class_for_type_url, cronmod_pb, gov_pb, result_pb, tx_
 from cronmod.sdk.cosmos_json import to_json
 from cronmod.sdk.times import SECOND
 from cronmod_node.cli import wording
-from cronmod_node.cli.common import DURATION, note, print_json, say
+from cronmod_node.cli.common import DURATION, note, options, print_json, say
 from cronmod_node.cli.connection import Connection
 from cronmod_node.cli.display import print_fields, progress
 from cronmod_node.client.results import RefusedError
@@ -18,6 +18,18 @@ from cronmod_node.errors import UserError
 
 timeout_option = click.option(
     "--timeout", "timeout_ns", type=DURATION, default="60s", help="To wait for.  [default: 60s]"
+)
+wait_options = options(
+    click.option("--no-wait", is_flag=True, help="Stop once the mempool has it."),
+    timeout_option,
+    # Habit and scripts pass it. Every mode waits for the mempool's verdict here.
+    click.option(
+        "--broadcast-mode",
+        "-b",
+        type=click.Choice(["sync", "async", "block"]),
+        hidden=True,
+        expose_value=False,
+    ),
 )
 
 # What scripts want next, by the names that they get at the top of the JSON.

@@ -152,3 +152,28 @@ def spec_fields(spec: cronmod_pb.JobSpec) -> dict[str, str | list[str]]:
         "Policy": policies(spec),
         "Editors": [f"{one.address} for {', '.join(one.contracts)}" for one in spec.editors],
     }
+
+
+def quote_fields(
+    info: cronmod_pb.QueryChainInfoResponse,
+    job: cronmod_pb.MsgCreateJob,
+    quote: cronmod_pb.QueryQuoteResponse,
+) -> dict[str, str | list[str]]:
+    run = quote.run
+    funds = f"{job.fee_funds.amount or 0}{info.denom}"
+    lasts = runway(quote.runs_funded, job.spec.trigger, nanoseconds(info.time))
+    failure = f"message {run.failure.message_index} failed: {run.reason}"
+    return {
+        "Job": job.name,
+        "Address": quote.address,
+        **spec_fields(job.spec),
+        "Next ticks": ticks(quote.next_ticks),
+        "Condition": quote.condition_unmet and f"false now: {quote.condition_unmet}",
+        "Rehearsal": failure if run.HasField("failure") else "succeeded",
+        "Each run": f"{run.fee}{info.denom} for {run.gas_used:,} gas, of {quote.gas_limit:,}",
+        "Fee balance": f"{funds}, enough for {lasts}"
+        if quote.runs_funded
+        else f"{funds}: it will not run until it has {quote.fee_reserve}{info.denom}; use --fund",
+        "Coins": coins(job.coins),
+        "Deposit": f"{quote.deposit}{info.denom}, returned when it ends",
+    }

@@ -25,7 +25,7 @@ if TYPE_CHECKING:  # Reading a chain should not wait for the signing libraries t
 # State may change between a simulation and the block.
 GAS_ADJUSTMENT = Decimal("1.3")
 DEFAULT_TIMEOUT_SECONDS = 60.0
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.2
 
 
 @cache

@@ -12,12 +12,11 @@ from cronmod_node.cli.common import say
 from cronmod_node.cli.display import print_fields, print_value
 from cronmod_node.cli.job_flags import (
     JobFlags,
-    OrderedCommand,
     funding_options,
     job_flags,
-    quote_fields,
 )
 from cronmod_node.cli.job_lookup import find_job, job_argument
+from cronmod_node.cli.message_flags import OrderedCommand
 from cronmod_node.cli.query.asking import (
     Asker,
     Paging,
@@ -167,4 +166,4 @@ def quote(asker: Asker, flags: JobFlags, name: str, owner: str, fund: str, coins
     if asker.as_json:
         print_value(answer, as_json=True)
     else:
-        print_fields(quote_fields(connection, message, answer))
+        print_fields(wording.quote_fields(connection.client.chain_info(), message, answer))

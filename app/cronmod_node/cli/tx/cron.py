@@ -10,7 +10,7 @@ from cronmod.sdk.errors import quoted
 from cronmod.sdk.module import Stage
 from cronmod_node.cli.arguments import POSITIVE, STAGE
 from cronmod_node.cli.common import note
-from cronmod_node.cli.job_flags import execute_option
+from cronmod_node.cli.message_flags import execute_option
 from cronmod_node.cli.tx.sending import Sender, sending
 from cronmod_node.client import messages
 from cronmod_node.client.results import RefusedError

@@ -13,7 +13,7 @@ from cronmod_node.cli import receipts
 from cronmod_node.cli.arguments import read_message
 from cronmod_node.cli.common import print_json
 from cronmod_node.cli.connection import Connection, connected
-from cronmod_node.cli.tx.sending import Signer, signer_options, wait_options
+from cronmod_node.cli.tx.signer import Signer, signer_options
 from cronmod_node.errors import UserError
 from cronmod_node.files import write_atomically
 
@@ -65,7 +65,7 @@ def sign(
 @click.command()
 @connected()
 @click.argument("file")
-@wait_options
+@receipts.wait_options
 def broadcast(connection: Connection, file: str, no_wait: bool, timeout_ns: int) -> None:
     """Send what `tx sign` printed."""
     tx = read_message(file, tx_pb.Tx)

@@ -14,14 +14,11 @@ from cronmod_node.cli.common import note
 from cronmod_node.cli.display import Fields
 from cronmod_node.cli.job_flags import (
     JobFlags,
-    OrderedCommand,
     funding_options,
     job_flags,
-    message_options,
-    quote_fields,
-    read_job_messages,
 )
 from cronmod_node.cli.job_lookup import job_argument, job_ref, load_job
+from cronmod_node.cli.message_flags import OrderedCommand, message_options, read_job_messages
 from cronmod_node.cli.tx.sending import Sender, sending
 from cronmod_node.client import messages, specs
 from cronmod_node.client.results import RehearsalError
@@ -71,7 +68,8 @@ def create(sender: Sender, flags: JobFlags, name: str, fund: str, coins: str) ->
         if quote.run.HasField("failure") and not spec.gas_limit:
             raise RehearsalError(quote.run, "--gas-limit")
         message.spec.gas_limit = quote.gas_limit
-        preview, rehearsal = quote_fields(connection, message, quote), {"quote": to_json(quote)}
+        preview = wording.quote_fields(connection.client.chain_info(), message, quote)
+        rehearsal = {"quote": to_json(quote)}
         if quote.run.HasField("failure") and not sender.dry_run:
             note(f"Warning: its rehearsal failed: {quote.run.reason}")
     elif not spec.gas_limit:
@@ -95,7 +93,10 @@ def update(
 ) -> None:
     """Change a job. What is not given stays; any --execute or --send replaces all messages."""
     ref = _ref(sender, job, owner)
-    current = load_job(sender.connection, ref).job
+    if sender.connection.offline and version and flags.given["file"]:
+        current = cronmod_pb.Job(id=ref.id, name=ref.name)
+    else:
+        current = load_job(sender.connection, ref).job
     spec = flags.changed_spec(sender.connection, current.spec)
     spec.gas_limit = spec.gas_limit or current.spec.gas_limit
     if spec == current.spec:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from decimal import Decimal
-from functools import cached_property, wraps
+from functools import wraps
 from typing import Any
 
 import click
@@ -30,6 +30,7 @@ from cronmod_node.cli.common import (
 )
 from cronmod_node.cli.connection import Connection, connected
 from cronmod_node.cli.display import Fields, field_lines, progress, tree_lines
+from cronmod_node.cli.tx.signer import Signer, signer_options
 from cronmod_node.client import messages as build
 from cronmod_node.client.base import GAS_ADJUSTMENT
 from cronmod_node.client.results import RefusedError, Simulation
@@ -44,24 +45,6 @@ def _adjustment(text: str) -> Decimal:
     return Decimal(text)
 
 
-signer_options = options(
-    click.option("--from", "signer", metavar="KEY", help="The signer's key name, or its address."),
-    click.option("--offline", is_flag=True, help="Ask no node."),
-    click.option("--account-number", "-a", type=U64, help="[default: the node's answer]"),
-    click.option("--sequence", "-s", type=U64, help="[default: the node's answer]"),
-)
-wait_options = options(
-    click.option("--no-wait", is_flag=True, help="Stop once the mempool has it."),
-    receipts.timeout_option,
-    # Habit and scripts pass it. Both of its values wait for the mempool's verdict here.
-    click.option(
-        "--broadcast-mode",
-        "-b",
-        type=click.Choice(["sync", "async", "block"]),
-        hidden=True,
-        expose_value=False,
-    ),
-)
 _tx_options = options(
     signer_options,
     yes_option,
@@ -84,66 +67,13 @@ _tx_options = options(
     ),
     click.option("--note", "--memo", "memo", default="", help="Text to send along."),
     click.option("--timeout-height", type=U64, default=0, help="The last block that may take it."),
-    wait_options,
+    receipts.wait_options,
     click.option("--as-proposal", is_flag=True, help="Propose that governance send it."),
     click.option("--title", help="Of the proposal."),
     click.option("--summary", help="Of the proposal."),
     click.option("--skip-rehearsal", is_flag=True, help="Propose it even if it would fail now."),
     last=True,
 )
-
-
-@dataclass
-class Signer:
-    connection: Connection
-    signer: str | None
-    account_number: int | None
-    sequence: int | None
-
-    @cached_property
-    def address(self) -> str:
-        return self.connection.address(self._name)
-
-    @property
-    def _name(self) -> str:
-        if not self.signer:
-            raise click.UsageError("Missing option '--from'.", click.get_current_context())
-        return self.signer
-
-    @cached_property
-    def numbers(self) -> tuple[int, int]:
-        """The account's number and sequence."""
-        if self.account_number is not None and self.sequence is not None:
-            return self.account_number, self.sequence
-        if self.connection.offline:
-            raise UserError(
-                "--offline needs --account-number and --sequence; "
-                f"`cronmod query auth account {self.address}` shows them"
-            )
-        account = self.connection.client.account(self.address)
-        return (
-            account.account_number if self.account_number is None else self.account_number,
-            account.sequence if self.sequence is None else self.sequence,
-        )
-
-    @cached_property
-    def chain_id(self) -> str:
-        connection = self.connection
-        if not connection.offline:
-            connection.check_chain(connection.client)
-            return connection.client.chain_id
-        if chain_id := connection.expected_chain_id or connection.settings.get("chain-id"):
-            return chain_id
-        raise UserError("--offline needs --chain-id")
-
-    def public_key(self) -> bytes:
-        keyring, name = self.connection.find_key(self._name)
-        return keyring.public_key(name)
-
-    def sign(self, tx: tx_pb.Tx) -> bytes:
-        chain_id, numbers = self.chain_id, self.numbers
-        keyring, name = self.connection.find_key(self._name)
-        return keyring.key(name, self.connection.prefix).sign_prepared(tx, chain_id, *numbers)
 
 
 @dataclass
