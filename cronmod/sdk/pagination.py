@@ -6,7 +6,7 @@ from typing import TypeVar
 from cronmod.proto import page_pb
 from cronmod.sdk.collections import Map
 from cronmod.sdk.context import Context
-from cronmod.sdk.errors import InvalidRequestError
+from cronmod.sdk.errors import InvalidRequestError, OutOfGasError
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -29,6 +29,22 @@ def paginate(
     """One page of `entries.items(ctx, within)`. Pass `total` if known: counting costs gas."""
     if request.key and request.offset:
         raise InvalidRequestError("give either a page key or an offset, not both")
+    try:
+        return _read_page(ctx, entries, request, within, total, keep)
+    except OutOfGasError as error:
+        if request.offset or request.count_total:
+            error.at("too many entries to skip or count; follow next_key, without count_total")
+        raise
+
+
+def _read_page(
+    ctx: Context,
+    entries: Map[K, V],
+    request: page_pb.PageRequest,
+    within: bytes,
+    total: int | None,
+    keep: Callable[[V], bool] | None,
+) -> tuple[list[tuple[K, V]], page_pb.PageResponse]:
     limit = min(request.limit or DEFAULT_PAGE_ENTRIES, MAX_PAGE_ENTRIES)
     start = end = None
     if request.key:

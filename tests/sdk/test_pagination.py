@@ -4,7 +4,8 @@ import pytest
 
 from cronmod.proto.page_pb import PageRequest
 from cronmod.sdk.collections import BYTES, Schema
-from cronmod.sdk.errors import InvalidRequestError
+from cronmod.sdk.errors import InvalidRequestError, OutOfGasError
+from cronmod.sdk.gas import GasMeter
 from cronmod.sdk.pagination import MAX_PAGE_BYTES, MAX_PAGE_ENTRIES, paginate
 
 ENTRIES = Schema("test").map(1, BYTES, BYTES)
@@ -57,6 +58,14 @@ def test_a_page_of_large_entries_is_short_but_never_empty(ctx, size, length):
     fill(ctx, [bytes(size)] * 3)
     page, paging = paginate(ctx, ENTRIES, PageRequest())
     assert (len(page), paging.next_key) == (length, length.to_bytes(2))
+
+
+@pytest.mark.parametrize("paging", [{"offset": 900}, {"count_total": True}])
+def test_skipping_or_counting_beyond_the_gas_says_what_to_do_instead(ctx, paging):
+    fill(ctx, [b"v"] * 1_000)
+    ctx.gas = GasMeter(10_000)
+    with pytest.raises(OutOfGasError, match="follow next_key"):
+        paginate(ctx, ENTRIES, PageRequest(limit=1, **paging))
 
 
 def test_a_key_and_an_offset_exclude_each_other(ctx):
