@@ -21,8 +21,10 @@ from cronmod.sdk.errors import ChainError
 from cronmod.sdk.gas import GasMeter
 from cronmod.sdk.store import EmptyReader, Store
 from cronmod_node.modules.consensus import DEFAULT_BLOCK_GAS
-from cronmod_node.vm import Vm, limits
+from cronmod_node.modules.wasm.codes import unpack_code
+from cronmod_node.vm import Vm, compile_sdk_gas, limits
 from cronmod_node.vm.prices import BRANCH_GAS, OPERATOR_GAS, VM_GAS_PER_SDK_GAS, Extra
+from cronmod_node.vm.programs import compile_program
 from tests.support.contracts import wasm
 from tests.vm.hosts import Contract, DictHost
 from tests.vm.wat import contract, region
@@ -180,6 +182,14 @@ def steady_seconds_per_gas(vm, code, gas):
     return (long - short) / (2 * gas)
 
 
+def upload_seconds_per_gas(code):
+    gas = GasMeter()
+    gas.consume(compile_sdk_gas(unpack_code(code, gas)), "upload")
+    start = time.thread_time()
+    compile_program(code)
+    return (time.thread_time() - start) / gas.used
+
+
 class Group(NamedTuple):
     name: str
     ratios: dict[str, float]  # By use: its time per unit of gas, over a plain loop's.
@@ -235,6 +245,7 @@ def measure():
             use: seconds_per_gas(forgetful, code, code + EMPTY_CUSTOM_SECTION) / plain
             for use, code in uncached_codes()
         }
+    uploads = (*uncached_codes(), *slow_code.slow_to_compile())
     groups = [
         Group("arithmetic", steady(slow_code.chains(), 5_000)),
         Group("accesses", steady(slow_code.accesses(), 20_000)),
@@ -243,6 +254,7 @@ def measure():
         Group("cryptography", crypto),
         Group("memory", whole(memory_uses())),
         Group("contract read from disk", uncached),
+        Group("upload", {use: upload_seconds_per_gas(code) / plain for use, code in uploads}),
         Group("data out of cache", long(slow_code.memory_misses(), 2_000_000), MAX_MISSING_RATIO),
         Group("code out of cache", long(slow_code.code_misses(), 600_000), MAX_MISSING_RATIO),
     ]

@@ -1,6 +1,6 @@
 """Contracts that spend as much time as they can for their gas, without any import.
 
-Each runs until its gas ends.
+Those that are called run until their gas ends.
 """
 
 from random import Random
@@ -143,3 +143,21 @@ def code_misses():
     for size in (*prices.DOUBLINGS_BY_CODE_BYTES, 2 * limits.MIB):
         for use, piece in pieces.items():
             yield f"{use}, {size // limits.KIB} KiB of code", long_loop(*piece, size - limits.KIB)
+
+
+def slow_to_compile():
+    def function(body):
+        return contract(extra=f"(func (param i32) {body})")
+
+    deep, shallow = "local.get 0 " * 500, "drop " * 500
+    yield "nested blocks", function("block " * 50_000 + "end " * 50_000)
+    yield "nested ifs", function("local.get 0 if " * 30_000 + "end " * 30_000)
+    yield "loops", function("loop end " * 50_000)
+    yield "branches", function("local.get 0 br_if 0 " * 40_000)
+    yield "returns", function("return " * 150_000)
+    yield "calls", contract(extra=f"(func $f {'call $f ' * 80_000})")
+    yield "blocks over deep operands", function(deep + "block end " * 50_000 + shallow)
+    yield "stores over deep operands", function(deep + "local.tee 0 " * 80_000 + shallow)
+    yield "roots", function("f64.const 2 " + "f64.sqrt " * 150_000 + "drop")
+    there_and_back = "f32.convert_i32_u i32.trunc_f32_u "
+    yield "conversions that trap", function(f"local.get 0 {there_and_back * 80_000} drop")

@@ -7,7 +7,7 @@ from cronmod.sdk.errors import ChainError
 from cronmod.sdk.gas import GasMeter
 from cronmod_node.machine import CONTRACT_QUERIES
 from cronmod_node.modules.wasm.chain_queries import ChainQueries
-from cronmod_node.vm import Vm, engine
+from cronmod_node.vm import Vm, compile_sdk_gas, engine
 from cronmod_node.vm.binary import HEADER, Reader, Section, sized, vector
 from cronmod_node.vm.instrument import instrument
 from cronmod_node.vm.module import split_sections
@@ -48,6 +48,7 @@ class _Host(DictHost):
 
 def _load_and_call(code):
     """What is accepted must be valid once metered, and run alike on a new and a used instance."""
+    compile_sdk_gas(code)
     engine.validate(instrument(code)[0])
     subject, outcomes = Contract(Vm(), code), []
     for _ in range(2):

@@ -5,7 +5,7 @@ import pytest
 
 from cronmod.sdk.errors import ChainError
 from cronmod.sdk.gas import GasMeter
-from cronmod_node.vm import InvalidCodeError, Vm, VmFaultError, engine, programs
+from cronmod_node.vm import InvalidCodeError, Vm, VmFaultError, compile_sdk_gas, engine, programs
 from cronmod_node.vm.engine import assemble
 from cronmod_node.vm.instrument import instrument
 from tests.support.contracts import wasm
@@ -73,6 +73,11 @@ REFUSED = [
 def test_a_refusal_names_its_cause(cause, code):
     with pytest.raises(InvalidCodeError, match=cause):
         Vm().load(code)
+
+
+def test_functions_types_and_segments_add_to_the_price_of_an_upload():
+    more = '(func) (func) (type (func (param f32))) (data (i32.const 9) "x")'
+    assert compile_sdk_gas(contract(extra=more)) - compile_sdk_gas(contract()) == 160 + 800 + 130
 
 
 def test_loading_reports_what_a_contract_offers_and_needs():

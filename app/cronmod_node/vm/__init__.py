@@ -2,6 +2,7 @@
 
 from cronmod_node.vm.errors import InvalidCodeError, VmError, VmFaultError, WasmError
 from cronmod_node.vm.host import Host
+from cronmod_node.vm.instrument import compile_sdk_gas
 from cronmod_node.vm.machine import CallGas, Vm
 from cronmod_node.vm.programs import CodeInfo
 
@@ -14,4 +15,5 @@ __all__ = [
     "VmError",
     "VmFaultError",
     "WasmError",
+    "compile_sdk_gas",
 ]

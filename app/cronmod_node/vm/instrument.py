@@ -120,6 +120,22 @@ def real_pages(initial_pages: int) -> int:
     return min(initial_pages + limits.SPARE_PAGES, limits.MAX_PAGES)
 
 
+def compile_sdk_gas(code: bytes) -> int:
+    """What an upload costs beyond its size. It is cheap to work out, so it can be charged first."""
+    sections, _ = split_sections(code)
+    items = (
+        (Section.TYPE, prices.TYPE_SDK_GAS, limits.MAX_TYPES),
+        (Section.FUNCTION, prices.FUNCTION_SDK_GAS, limits.MAX_FUNCTIONS),
+        (Section.ELEMENT, prices.SEGMENT_SDK_GAS, limits.MAX_SEGMENTS),
+        (Section.DATA, prices.SEGMENT_SDK_GAS, limits.MAX_SEGMENTS),
+    )
+    # A count over its limit should end in the error that says so, not in a lack of gas.
+    return sum(
+        price * min(Reader(sections.get(section, b"\0")).number(), most)
+        for section, price, most in items
+    )
+
+
 def instrument(code: bytes) -> tuple[bytes, Manifest]:
     """Check a contract and rewrite it, in time linear in its size."""
     check_limit(len(code), limits.MAX_CODE_BYTES, "bytes")

@@ -40,6 +40,9 @@ class Extra:
     JUMP = 100  # A call or a jump table, whose target the processor may not foresee.
 
 
+# At upload, for what takes far longer to compile than its few bytes pay for.
+FUNCTION_SDK_GAS, TYPE_SDK_GAS, SEGMENT_SDK_GAS = 80, 800, 130
+
 CALL_SDK_GAS = 3_000
 LOAD_SDK_GAS = 1_500
 CODE_WEIGHT_PER_SDK_GAS = 50

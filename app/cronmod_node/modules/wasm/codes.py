@@ -6,7 +6,7 @@ from cronmod.sdk.context import Context
 from cronmod.sdk.gas import GasMeter
 from cronmod_node.modules.wasm.errors import EmptyError, LimitError
 from cronmod_node.modules.wasm.state import BYTECODE, MIGRATE_VERSIONS
-from cronmod_node.vm import InvalidCodeError, Vm
+from cronmod_node.vm import InvalidCodeError, Vm, compile_sdk_gas
 from cronmod_node.vm.limits import MAX_CODE_BYTES
 
 # These pay for checking, instrumenting, compiling and keeping the code.
@@ -21,6 +21,7 @@ _GZIP_FORMAT = 16 + zlib.MAX_WBITS
 def install_code(ctx: Context, vm: Vm, upload: bytes) -> bytes:
     """Check and keep plain or gzipped code, and return its checksum."""
     code = unpack_code(upload, ctx.gas)
+    ctx.gas.consume(compile_sdk_gas(code), "upload")
     info = vm.load(code)
     BYTECODE.poke(ctx, info.checksum, code)
     if info.migrate_version is not None:
