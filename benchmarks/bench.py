@@ -15,6 +15,7 @@ from cronmod.sdk.times import SECOND, parse_time, to_timestamp
 from cronmod_node.app import App
 from cronmod_node.client.keys import Key
 from cronmod_node.modules.chain import record_head
+from cronmod_node.node.home import Home
 from cronmod_node.store import Database
 from cronmod_node.vm import Vm
 
@@ -27,6 +28,12 @@ SMART_QUERY = "/cosmwasm.wasm.v1.Query/SmartContractState"
 # Apart from the chain's own, so that preparing a round fills none of its caches.
 ADDRESSES = AddressCodec(DEFAULT_PREFIX)
 CRON, GOV = ADDRESSES.text[CRON_ADDRESS], ADDRESSES.text[GOV_ADDRESS]
+TOKEN = {
+    "name": "Bench",
+    "symbol": "BENCH",
+    "decimals": 6,
+    "initial_balances": [{"address": CRON, "amount": str(TOKEN_SUPPLY)}],
+}
 
 
 def digest(label, index):
@@ -61,7 +68,7 @@ def variant(wasm, index):
 
 def open_app(home):
     """As a node opens it: default caches, and a sync in every commit."""
-    return App(Database(home / "state"), Vm(home / "compiled"))
+    return App(Database(Home(home).database), Vm(Home(home).compiled_contracts))
 
 
 def finalize_and_commit(app, request):
@@ -158,15 +165,13 @@ class Bench:
             wasm_pb.MsgStoreCode(sender=creator, wasm_byte_code=variant(wasm, index))
             for index in range(workload.codes)
         )
-        token = {"name": "Bench", "symbol": "BENCH", "decimals": 6}
-        token["initial_balances"] = [{"address": CRON, "amount": str(TOKEN_SUPPLY)}]
         is_token = workload.call == "cw20"
         instances = self.set_up(
             wasm_pb.MsgInstantiateContract(
                 sender=creator,
                 code_id=codes[index % len(codes)].code_id,
                 label="bench",
-                msg=json.dumps(token if is_token else {}).encode(),
+                msg=json.dumps(TOKEN if is_token else {}).encode(),
             )
             for index in range(workload.contracts)
         )

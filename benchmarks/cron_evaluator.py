@@ -1,7 +1,6 @@
 """Time to find a cron expression's next tick: cronmod, cronsim and croniter.
 
-Run with `python -m benchmarks.cron_evaluator`. Each evaluator parses beforehand and then steps
-through the same ticks in its own time type.
+Each evaluator parses beforehand and then steps through the same ticks in its own time type.
 """
 
 import time
@@ -11,6 +10,7 @@ from statistics import fmean
 from croniter import croniter
 from cronsim import CronSim
 
+from benchmarks.report import Table
 from cronmod.jobs.cron_expression import parse_cron
 
 EXPRESSIONS = (
@@ -54,16 +54,12 @@ def seconds_per_call(evaluator, expression):
     return min(rounds)
 
 
-def measure(expressions=EXPRESSIONS):
-    """Mean seconds per next tick, by evaluator."""
-    return {
-        name: fmean(seconds_per_call(evaluator, expression) for expression in expressions)
-        for name, evaluator in EVALUATORS.items()
+def run():
+    table = Table("A cron expression's next tick: microseconds", "expression", *EVALUATORS)
+    rows = {
+        expression: [seconds_per_call(steps, expression) * 1e6 for steps in EVALUATORS.values()]
+        for expression in EXPRESSIONS
     }
-
-
-if __name__ == "__main__":
-    print(f"{'microseconds per call':22}", *(f"{name:>9}" for name in EVALUATORS))
-    rows = {expression: measure([expression]) for expression in EXPRESSIONS} | {"mean": measure()}
-    for label, times in rows.items():
-        print(f"{label:22}", *(f"{seconds * 1e6:9.2f}" for seconds in times.values()))
+    for expression, times in rows.items():
+        table.add(expression, *times)
+    table.add("mean", *map(fmean, zip(*rows.values(), strict=True)))

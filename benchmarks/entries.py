@@ -8,6 +8,10 @@ ARGON2 = '{"argon2":{"mem_cost":256,"time_cost":3}}'
 ENTRIES_PER_BLOCK = 20_000
 
 
+def schedule_name(index):
+    return f"schedule-{index:07}"
+
+
 def payees(workload, index):
     return [recipient(index * workload.messages + n) for n in range(workload.messages)]
 
@@ -46,7 +50,7 @@ def _schedule_params(bench, limit):
 def _schedule(bench, index, period):
     return cron_pb.MsgAddSchedule(
         authority=GOV,
-        name=f"schedule-{index:07}",
+        name=schedule_name(index),
         period=period,
         msgs=[{"contract": bench.contract(index), "msg": call} for call in _calls(bench, index)],
     )

@@ -2,16 +2,19 @@
 
 import gc
 import multiprocessing
+import re
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter, process_time
+from time import perf_counter
 
 from benchmarks.bench import Bench
 from benchmarks.rounds import KINDS, untimed
 from benchmarks.workloads import BUILD
+from cronmod_node.node.tuning import end_start_up, tune_process
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,6 @@ class Timing:
     """Medians, in milliseconds."""
 
     wall_ms: float
-    cpu_ms: float
     # The part of a block that is LevelDB's write, with the disk sync.
     sync_ms: float
 
@@ -29,9 +31,23 @@ def in_new_process(function, *arguments):
         return pool.submit(function, *arguments).result()
 
 
+@contextmanager
 def scratch_directory():
     """On the project's disk: the system's temporary directory may be in memory."""
-    return TemporaryDirectory(prefix="bench-", dir=BUILD)
+    with TemporaryDirectory(prefix="bench-", dir=BUILD) as directory:
+        yield Path(directory)
+
+
+def median_ms(work, repeats):
+    stopwatch = Stopwatch()
+    for _ in range(repeats):
+        stopwatch.time(work)
+    return stopwatch.timing().wall_ms
+
+
+def memory_mib(pid, field="VmRSS"):
+    """Resident now, or at most so far with "VmHWM"."""
+    return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) >> 10
 
 
 class Stopwatch:
@@ -40,10 +56,10 @@ class Stopwatch:
         self._samples = []
 
     def time(self, work, database=None):
-        cpu, wall = process_time(), perf_counter()
+        started = perf_counter()
         result = work()
-        wall, cpu = perf_counter() - wall, process_time() - cpu
-        self._samples.append((wall, cpu, database.last_write_seconds if database else 0))
+        seconds = perf_counter() - started
+        self._samples.append((seconds, database.last_write_seconds if database else 0))
         return result
 
     def timing(self):
@@ -53,10 +69,12 @@ class Stopwatch:
 
 
 def measure(workload):
+    tune_process()
+    end_start_up()
     stopwatch = Stopwatch(workload.n if workload.kind == "query" else 1)
     commits = workload.kind not in ("check", "query")
     with scratch_directory() as home:
-        bench = Bench(workload, Path(home))
+        bench = Bench(workload, home)
         play = KINDS[workload.kind](bench)
         gc.collect()
         for number in range(workload.warmup):

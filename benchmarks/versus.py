@@ -1,0 +1,31 @@
+"""cronmod beside the Go stack, taking turns on the same workloads."""
+
+import json
+import subprocess
+from statistics import median
+
+from benchmarks.measure import in_new_process, measure
+from benchmarks.report import Table
+from benchmarks.workloads import BUILD, WORKLOADS
+
+TURNS = 3
+
+
+def peer_ms(name):
+    command = [BUILD / "bin/peer", "-workload", name, "-dir", BUILD, "-contracts", BUILD]
+    return json.loads(subprocess.check_output(command))["median_ms"]
+
+
+def run(names=WORKLOADS):
+    table = Table(
+        f"Beside the Go stack: milliseconds, the median of {TURNS} processes' medians",
+        *("workload", "cronmod", "of it sync", "Go stack", "speed-up"),
+    )
+    rows = []
+    for name in names:
+        turns = [(in_new_process(measure, WORKLOADS[name]), peer_ms(name)) for _ in range(TURNS)]
+        ours = median(timing.wall_ms for timing, _ in turns)
+        peer = median(milliseconds for _, milliseconds in turns)
+        table.add(name, ours, median(timing.sync_ms for timing, _ in turns), peer, peer / ours)
+        rows.append({"workload": name, "ours_ms": ours, "peer_ms": peer})
+    (BUILD / "bench.json").write_text(json.dumps(rows, indent=2) + "\n")
