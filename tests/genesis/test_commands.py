@@ -111,6 +111,13 @@ def test_validate_warns_and_rewrites_only_when_asked(run, tmp_path):
     assert (path.read_bytes(), path.stat().st_mode & 0o777) == (genesis.to_bytes(), 0o600)
 
 
+@pytest.mark.parametrize("denom", ["UNTRN", "ntrn", "untrn."])
+def test_a_slip_in_the_denomination_is_pointed_out(run, denom):
+    warning = f"{denom} is a different coin from untrn"
+    assert warning in run("add-account", ALICE, f"5{denom}").stderr
+    assert warning in run("validate").stderr
+
+
 def test_an_invalid_file_is_named_with_the_path_of_its_fault(run, home):
     home.genesis.write_text(home.genesis.read_text().replace('"limit"', '"limt"'))
     assert f"{home.genesis}: app_state.cron.params.limt" in run("validate", status=1).stderr

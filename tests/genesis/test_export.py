@@ -1,6 +1,8 @@
 """A chain that starts from an export carries on as the exported one does."""
 
+import os
 from base64 import b64decode
+from threading import Thread
 
 import pytest
 
@@ -34,6 +36,14 @@ def test_period_100_last_run_at_90_exported_at_150_runs_next_at_190(tmp_path):
             assert runs["slow"] == [190, 290]
             assert runs == old.run(150)
             assert new.app.database.app_hash == old.app.database.app_hash
+
+
+def test_an_export_goes_into_a_pipe_without_replacing_it(chain, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    export = Genesis.export(chain.app)
+    Thread(target=export.save, args=[pipe], daemon=True).start()
+    assert pipe.read_bytes() == export.to_bytes()
+    assert pipe.is_fifo()
 
 
 def test_an_export_holds_contract_code_and_state(chain, counter):

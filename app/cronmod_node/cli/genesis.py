@@ -20,7 +20,7 @@ from cronmod_node.genesis.document import app_hash_of, locked
 from cronmod_node.genesis.header import MAX_HEIGHT, read_validator_key
 from cronmod_node.genesis.members import Members
 from cronmod_node.genesis.neutron import ImportOptions, Selection, import_cron
-from cronmod_node.genesis.review import Progress, failing_schedules
+from cronmod_node.genesis.review import Progress, denom_warnings, failing_schedules
 from cronmod_node.modules.consensus import MAX_VALIDATOR_POWER
 from cronmod_node.node.home import Home
 from cronmod_node.node.provision import VALIDATOR_POWER
@@ -44,7 +44,7 @@ def genesis() -> None:
     tune_process()
 
 
-@genesis.command()
+@genesis.command(short_help="Check a genesis file, and print its app hash.")
 @click.argument("file", type=_FILE, required=False)
 @click.option("--rehearse", is_flag=True, help="Also try each schedule's first run.")
 @click.option("--rewrite", is_flag=True, help="Save it in the form that CometBFT itself reads.")
@@ -68,7 +68,7 @@ def validate(file: Path | None, rehearse: bool, rewrite: bool, home: Path, as_js
     show_validation(path, document, app_hash, len(schedules), failing, as_json)
 
 
-@genesis.command()
+@genesis.command(short_help="Fund an account.")
 @click.argument("account")
 @click.argument("coins", type=Parsed("coins", parse_coins))
 @click.option("--append", is_flag=True, help="Add to the balance that it has already.")
@@ -89,11 +89,13 @@ def add_account(
     with _editing(file, home) as document:
         address = _address(document, account, home, keyring_backend)
         document.add_account(address, coins, append=append)
+    for warning in denom_warnings(document, (coin.denom for coin in coins)):
+        note(f"Warning: {warning}")
     given = format_coins(coins)
     _done(f"Gave {given} to {address}", {"address": address, "coins": given}, as_json)
 
 
-@genesis.command()
+@genesis.command(short_help="Add a validator.")
 @click.argument("key", required=False)
 @click.option("--power", type=click.IntRange(1, MAX_VALIDATOR_POWER), default=VALIDATOR_POWER)
 @click.option("--name", default="", help="A label for people.")
@@ -113,7 +115,7 @@ def add_validator(
     _done(f"Added validator {address} with power {power}", facts, as_json)
 
 
-@genesis.command()
+@genesis.command(short_help="Let an account manage schedules.")
 @click.argument("account")
 @keyring_option
 @_edit_options
@@ -127,7 +129,7 @@ def add_sub_authority(
     _done(f"Made {address} a sub-authority", {"address": address}, as_json)
 
 
-@genesis.command()
+@genesis.command(short_help="Let an account propose and vote.")
 @click.argument("account")
 @click.option("--weight", type=click.IntRange(1, 2**64 - 1), default=1, help="Of its vote.")
 @keyring_option
@@ -148,7 +150,7 @@ def add_council_member(
     _done(f"Added {address} to the council with weight {weight}", facts, as_json)
 
 
-@genesis.command("import-cron")
+@genesis.command("import-cron", short_help="Add Neutron's schedules and contracts.")
 @click.argument("export", metavar="FILE", type=_FILE)
 @click.option(
     "--contracts",

@@ -82,8 +82,12 @@ class Genesis(Header):
         return cls(ctx.chain.chain_id, ctx.time_ns, ctx.height + 1, params, validators, state)
 
     def save(self, path: Path) -> None:
-        mode = S_IMODE(path.stat().st_mode) if path.exists() else 0o644
-        write_atomically(path, self.to_bytes(), mode)
+        if not path.exists():
+            write_atomically(path, self.to_bytes())
+        elif path.is_file():
+            write_atomically(path, self.to_bytes(), S_IMODE(path.stat().st_mode))
+        else:  # A pipe or a device must be written to, not replaced.
+            path.write_bytes(self.to_bytes())
 
     def to_bytes(self) -> bytes:
         """The file, in the only form that CometBFT itself reads."""

@@ -15,11 +15,12 @@ from msgspec import Raw
 
 from cronmod.sdk.cosmos_json import from_json, load_document
 from cronmod.sdk.cosmos_json.document import decode_text, join_path
-from cronmod.sdk.errors import ChainError, InvalidJsonError, InvalidRequestError, located, printable
+from cronmod.sdk.errors import ChainError, InvalidJsonError, InvalidRequestError, located, quoted
 
 M = TypeVar("M", bound=Message)
 T = TypeVar("T")
 
+_EXCERPT_BYTES = 30
 _NULL = Raw(b"null")
 
 
@@ -107,5 +108,7 @@ def _explain(text: memoryview, cause: str) -> str:
         return "the text is empty"
     if not (place := re.search(r"\(byte ([0-9]+)\)", cause)):
         return "the text is cut short"
-    line = 1 + sum(1 for _ in re.finditer(b"\n", text[: int(place[1])]))
-    return f"line {line}: {printable(cause.removeprefix('JSON is malformed: '))}"
+    start = int(place[1])
+    line = 1 + sum(1 for _ in re.finditer(b"\n", text[:start]))
+    found = bytes(text[start : start + _EXCERPT_BYTES]).decode(errors="replace").partition("\n")[0]
+    return f"line {line}: {cause.removeprefix('JSON is malformed: ')}, at {quoted(found)}"

@@ -1,6 +1,7 @@
 """What is valid in a genesis, but will not do what its author hopes."""
 
 from collections.abc import Callable, Iterable, Iterator
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from cronmod.proto import cron_pb
@@ -11,6 +12,8 @@ from cronmod_node.demo_accounts import DEMO_ACCOUNTS
 from cronmod_node.genesis.document import Genesis
 from cronmod_node.genesis.header import MAX_HEIGHT
 from cronmod_node.machine import StateMachine
+
+_LOOKALIKE_RATIO = 0.8
 
 # Is told, in words, what long work has reached.
 Progress = Callable[[str], None]
@@ -38,6 +41,16 @@ def setup_warnings(genesis: Genesis) -> Iterator[str]:
     for account in DEMO_ACCOUNTS:
         if account.address in map(str.lower, powerful):
             yield f"the demo account {account.name} holds authority, and everyone has its key"
+    denoms = {coin.denom for held in genesis.section("bank").balances for coin in held.coins}
+    yield from denom_warnings(genesis, denoms)
+
+
+def denom_warnings(genesis: Genesis, denoms: Iterable[str]) -> Iterator[str]:
+    """A slip in a denomination makes another, valid one, which pays no fee."""
+    own = genesis.identity.denom
+    lower_case = {denom.lower(): denom for denom in sorted(denoms) if denom != own}
+    for near in get_close_matches(own.lower(), lower_case, cutoff=_LOOKALIKE_RATIO):
+        yield f"{lower_case[near]} is a different coin from {own}, which pays this chain's fees"
 
 
 def failing_schedules(

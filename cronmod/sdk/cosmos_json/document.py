@@ -77,11 +77,23 @@ def _parse(text: str) -> Any:
             text, object_pairs_hook=build_object, parse_float=exact_number, parse_constant=_refuse
         )
     except json.JSONDecodeError as error:
-        raise InvalidJsonError(f"line {error.lineno}, column {error.colno}: {error.msg}") from None
+        place = f"line {error.lineno}, column {error.colno}"
+        raise InvalidJsonError(f"{place}: {_explain(error)}") from None
     if at_fault is not None:
         steps = _find(document, lambda value: value is at_fault) or []
         raise InvalidJsonError(f"{join_path('', [*steps, repeated_key])}: duplicate key")
     return document
+
+
+def _explain(error: json.JSONDecodeError) -> str:
+    rest = error.doc[error.pos : error.pos + 3]
+    if rest.startswith(("}", "]")) and error.doc[: error.pos].rstrip().endswith(","):
+        return f"JSON allows no comma before {rest[0]}"
+    if rest.startswith(("//", "/*", "#")):
+        return "JSON allows no comments"
+    if rest == "```":
+        return "remove the Markdown fence around the JSON"
+    return error.msg
 
 
 def _refuse(constant: str) -> NoReturn:
