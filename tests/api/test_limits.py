@@ -65,6 +65,12 @@ def test_a_large_transaction_or_message_is_refused(served):
         served.client.submit(bytes(limits.MAX_REQUEST_BYTES))
 
 
+def test_many_threads_can_share_one_client(served):
+    with Client(served.grpc) as client, ThreadPoolExecutor(50) as pool:
+        answers = pool.map(lambda _: client.chain_info().chain_id, range(1000))
+        assert set(answers) == {served.chain.chain_id}
+
+
 def test_requests_past_the_limit_are_turned_away_at_once(monkeypatch):
     monkeypatch.setattr(limits, "MAX_CONCURRENT_REQUESTS", 4)
     entered, release = threading.Semaphore(0), threading.Event()
@@ -78,8 +84,7 @@ def test_requests_past_the_limit_are_turned_away_at_once(monkeypatch):
         path = "/cosmos/base/tendermint/v1beta1/syncing"
         request = comet_service_pb.GetSyncingRequest()
         by_rest = [pool.submit(served.get, path) for _ in range(4)]
-        clients = [served.enter_context(Client(served.grpc)) for _ in range(4)]
-        by_grpc = [pool.submit(client.query, request) for client in clients]
+        by_grpc = [pool.submit(served.client.query, request) for _ in range(4)]
         try:
             assert all(entered.acquire(timeout=60) for _ in range(8))
             assert served.get(PARAMS).status == 503

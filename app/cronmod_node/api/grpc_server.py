@@ -21,6 +21,7 @@ _STOP_GRACE_SECONDS = 1
 
 
 def _options() -> tuple[tuple[str, int], ...]:
+    # No max_concurrent_streams: gRPC then refuses calls of clients that keep within it.
     return (
         # Otherwise a second node would share the port, and get half of the requests.
         ("grpc.so_reuseport", 0),
@@ -28,8 +29,6 @@ def _options() -> tuple[tuple[str, int], ...]:
         ("grpc.max_metadata_size", limits.MAX_HEADER_BYTES),
         ("grpc.absolute_max_metadata_size", limits.MAX_HEADER_BYTES),
         ("grpc.max_allowed_incoming_connections", limits.MAX_CONNECTIONS),
-        # A client with more calls than this queues them itself, and leaves room for others.
-        ("grpc.max_concurrent_streams", limits.MAX_CONCURRENT_REQUESTS // 4),
         # Frees the workers that stalled calls hold. Clients reconnect without noticing.
         ("grpc.max_connection_age_ms", limits.GRPC_CONNECTION_SECONDS * 1000),
         ("grpc.max_connection_age_grace_ms", 60_000),
