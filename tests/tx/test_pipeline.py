@@ -135,6 +135,16 @@ def test_a_block_full_of_failures_has_a_result_for_each_within_the_budget(chain)
     assert chain.last_block.response.ByteSize() < MAX_TX_RESULT_BYTES_PER_BLOCK
 
 
+def test_the_cheapest_failures_cannot_take_the_room_of_a_later_result(chain):
+    failing = bank_pb.MsgSend(from_address=ALICE)
+    gas = deliver(chain, Draft(chain, failing, gas=20_000).signed())[0].gas_used + 200
+    txs = [Draft(chain, failing, gas=gas, ahead=n).signed() for n in range(19_800_000 // gas)]
+    honest = Draft(chain, send(BOB, ALICE, "1untrn"), signers=[chain.bob]).signed()
+    *failures, last = deliver(chain, *txs, honest)
+    assert {result.log[-37:] for result in failures} == {"the address is empty: invalid address"}
+    assert last.code == 0
+
+
 def test_a_long_error_is_cut(chain):
     failing = execute(ALICE, chain.deploy(wasm("probe")), run({"fail": ["é", 5_000]}))
     [result] = deliver(chain, Draft(chain, failing).signed())

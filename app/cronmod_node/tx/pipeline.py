@@ -30,6 +30,7 @@ GAS_PER_RESULT_BYTE = -(-consensus.DEFAULT_BLOCK_GAS // MAX_TX_RESULT_BYTES_PER_
 
 # A result's code, codespace, gas figures and framing.
 _BARE_RESULT_BYTES = 48
+_MIN_LOG_BYTES = 256
 _TX_RESULTS_FIELD = 2
 # The events of paying a fee, which a simulated transaction may leave out.
 _FEE_EVENT_BYTES = 512
@@ -156,10 +157,13 @@ def _failure(error: ChainError, gas: GasMeter, admitted: bytes, budget: BlockBud
     result = abci_pb.ExecTxResult(
         codespace=error.codespace, code=error.code, gas_wanted=gas.limit, gas_used=gas.used
     )
-    # The budget steers consensus and the log's wording must not, so it counts at full length.
-    size = MAX_LOG_BYTES + len(admitted)
+    # The budget steers consensus and the log's wording must not, so it counts at the full length
+    # that it may have, which is what the gas has paid for.
+    paid_bytes = gas.used // GAS_PER_RESULT_BYTE - len(admitted)
+    log_bytes = min(max(paid_bytes, _MIN_LOG_BYTES), MAX_LOG_BYTES)
+    size = log_bytes + len(admitted)
     if size > budget.result_bytes:
         return result.SerializeToString()
     budget.result_bytes -= size
-    result.log = clip(str(error), MAX_LOG_BYTES)
+    result.log = clip(str(error), log_bytes)
     return result.SerializeToString() + admitted
