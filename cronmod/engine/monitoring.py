@@ -37,6 +37,7 @@ class RunMetrics(Collector):
         self._schedule_runs: Counter[tuple[bool, str]] = Counter()
         self._runs: Counter[tuple[str, int]] = Counter()
         self._gas: Counter[str] = Counter()
+        self._job_fees = 0
         self._backlogs: dict[tuple[str, str], bool] = {}
 
     def observe(self, reports: Iterable[StageReport]) -> None:
@@ -47,6 +48,7 @@ class RunMetrics(Collector):
             backlogs[kind, report.stage.mode] = report.has_backlog
             self._runs.update([(kind, run.outcome) for _, run, _ in report.runs])
             self._gas[kind] += sum([run.gas_used for _, run, _ in report.runs])
+            self._job_fees += report.fees
             # Job names are anyone's text, so they are never labels.
             if kind == "schedule":
                 self._schedule_runs.update(
@@ -73,7 +75,8 @@ class RunMetrics(Collector):
         )
         for stage_labels, has_backlog in self._backlogs.items():
             backlog.add_metric(stage_labels, has_backlog)
-        yield from (executions, runs, gas, backlog)
+        fees = CounterMetricFamily("cronmod_job_fees", "Fees that jobs paid.", self._job_fees)
+        yield from (executions, runs, gas, backlog, fees)
 
     def _label(self, name: str) -> str:
         if name not in self._labelled_schedules:

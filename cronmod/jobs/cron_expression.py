@@ -2,18 +2,27 @@
 
 import re
 from collections.abc import Mapping
+from struct import Struct
 from typing import NamedTuple
 
 from cronmod.jobs.cron_spec import CronSpec
 from cronmod.sdk.errors import ChainError, located, quoted
 from cronmod.sdk.memo import Memo
 
-__all__ = ["MAX_CRON_CHARS", "CronSpec", "InvalidCronError", "parse_cron"]
+__all__ = [
+    "CRON_SPECS",
+    "MAX_CRON_CHARS",
+    "CronSpec",
+    "InvalidCronError",
+    "pack_masks",
+    "parse_cron",
+]
 
 # Enough to list every value of every field.
 MAX_CRON_CHARS = 512
 
 _SPEC_BYTES = 1800
+_MASKS = Struct(">QIIHB??")
 _FOREIGN_CHARACTER = re.compile(r"[^ -~\t\r\n]")
 _ITEM = re.compile(r"(?:\*|(?P<first>\w+)(?:-(?P<last>\w+))?)(?:/(?P<step>\d+))?")
 _QUARTZ_ITEM = re.compile(r"(\d*|l)[lw]([-/]\d+)?|\w+#\d+", re.IGNORECASE)
@@ -60,6 +69,16 @@ _FIELDS = (
 def parse_cron(text: str) -> CronSpec:
     """Read an expression that fires at least once, or say how to mend it."""
     return _PARSED[text]
+
+
+def pack_masks(spec: CronSpec) -> bytes:
+    """The spec's key in CRON_SPECS."""
+    return _MASKS.pack(*spec.masks().values())
+
+
+CRON_SPECS: Memo[bytes, CronSpec] = Memo(
+    lambda masks: CronSpec(*_MASKS.unpack(masks)), max_bytes=32 << 20, size=lambda *_: _SPEC_BYTES
+)
 
 
 def _parse(text: str) -> CronSpec:

@@ -7,7 +7,7 @@ take a few shifts and sums however far apart they are.
 
 from bisect import bisect_right
 from calendar import isleap
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from itertools import accumulate
 from operator import mul
 
@@ -61,6 +61,10 @@ class CronSpec:
     @property
     def ever_fires(self) -> bool:
         return self._minutes_of_day != 0 and any(self._days_by_kind)
+
+    def masks(self) -> dict[str, int]:
+        """What it was made from, by name."""
+        return {each.name: getattr(self, each.name) for each in fields(self) if each.init}
 
     def next_after(self, seconds: int) -> int | None:
         """The first tick that is strictly later."""

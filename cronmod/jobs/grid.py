@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from cronmod.engine.due_index import NEVER
-from cronmod.jobs.cron_expression import parse_cron
+from cronmod.jobs.cron_expression import CRON_SPECS
 from cronmod.proto import cronmod_pb
 from cronmod.sdk.context import Context
 from cronmod.sdk.errors import InvalidRequestError
@@ -24,9 +24,11 @@ class Grid(Struct, array_like=True, frozen=True, gc=False):
 
     counts_time: bool
     period: int
-    cron: str
     start: int | None
     end: int
+    # The expression as it was written, and what it means: no run has to parse it.
+    cron: str = ""
+    masks: bytes = b""
 
     @property
     def has_end(self) -> bool:
@@ -44,7 +46,7 @@ class Grid(Struct, array_like=True, frozen=True, gc=False):
         start = self.start
         if self.cron:
             after = now if start is None or start < now else start - 1
-            tick = _nanoseconds(parse_cron(self.cron).next_after(after // SECOND))
+            tick = _nanoseconds(CRON_SPECS[self.masks].next_after(after // SECOND))
         elif start is None:
             tick = now + self.period
         elif start >= now:
@@ -57,7 +59,7 @@ class Grid(Struct, array_like=True, frozen=True, gc=False):
         if self.period:
             tick += steps * self.period
         elif steps and self.cron:
-            tick = _nanoseconds(parse_cron(self.cron).nth_after(tick // SECOND, steps))
+            tick = _nanoseconds(CRON_SPECS[self.masks].nth_after(tick // SECOND, steps))
         elif steps:
             return NEVER
         return tick if tick <= self.end else NEVER
@@ -70,7 +72,7 @@ class Grid(Struct, array_like=True, frozen=True, gc=False):
         if self.period:
             return 1 + (until - tick) // self.period
         if self.cron:
-            return 1 + parse_cron(self.cron).count_between(tick // SECOND, until // SECOND)
+            return 1 + CRON_SPECS[self.masks].count_between(tick // SECOND, until // SECOND)
         return 1
 
     def last(self, tick: int) -> int:
@@ -88,14 +90,16 @@ class Grid(Struct, array_like=True, frozen=True, gc=False):
         return ticks
 
     def holds(self, tick: int) -> bool:
-        if self.start is None and not self.cron:
-            return tick <= self.end
-        return tick in (self.first(tick - 1), self.first(tick))
+        if not (self.start or 0) <= tick <= self.end:
+            return False
+        if self.cron:
+            return tick == _nanoseconds(CRON_SPECS[self.masks].last_at_or_before(tick // SECOND))
+        return self.start is None or not self.period or (tick - self.start) % self.period == 0
 
     def has_ticks_of(self, other: "Grid") -> bool:
         """Whether the two differ in their end alone."""
-        mine = (self.counts_time, self.period, self.cron, self.start)
-        return mine == (other.counts_time, other.period, other.cron, other.start)
+        mine = (self.counts_time, self.period, self.masks, self.start)
+        return mine == (other.counts_time, other.period, other.masks, other.start)
 
     def describe(self, tick: int) -> str:
         return format_time(tick) if self.counts_time else f"height {tick}"

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from cronmod.engine.due_index import NEVER
 from cronmod.jobs import checks, lifecycle, state
+from cronmod.jobs.cron_expression import MAX_CRON_CHARS
 from cronmod.jobs.edits import edited_steps
 from cronmod.jobs.errors import JobExistsError, WrongStateError, WrongVersionError
 from cronmod.jobs.escrow import REFUND_GAS, Escrow
@@ -35,6 +36,7 @@ from cronmod.sdk.wire import pack
 # For checking a spec, or decoding the messages of an ExecAsJob, whether or not they pass.
 CHECK_GAS = 10_000
 CHECK_GAS_PER_BYTE = 5
+CRON_GAS_PER_CHAR = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -216,7 +218,8 @@ class Messages:
         return pb.MsgUpdateJobParamsResponse()
 
     def _read_spec(self, ctx: Context, wire: pb.JobSpec, params: Params) -> Spec:
-        ctx.gas.consume(CHECK_GAS + CHECK_GAS_PER_BYTE * wire.ByteSize(), "job spec")
+        cron_gas = CRON_GAS_PER_CHAR * min(len(wire.trigger.cron), MAX_CRON_CHARS)
+        ctx.gas.consume(CHECK_GAS + CHECK_GAS_PER_BYTE * wire.ByteSize() + cron_gas, "job spec")
         params.require_admits(spec := self.reader.read(ctx, wire, params))
         return spec
 

@@ -23,6 +23,7 @@ from cronmod.sdk.pagination import paginate
 
 MAX_STATUSES_PER_PAGE = 100
 JOB_QUERY_GAS = 20_000
+JOB_QUERY_GAS_PER_PART = 3_000
 # A run's gas grows with the contract's state, and an unused limit costs nothing.
 GAS_MARGIN_PERCENT = 150
 GAS_MARGIN = 20_000
@@ -41,8 +42,10 @@ class Queries:
 
     def job(self, ctx: Context, request: pb.QueryJobRequest) -> pb.QueryJobResponse:
         job = state.load(ctx, request)
-        ctx.gas.consume(JOB_QUERY_GAS, "job")
-        return pb.QueryJobResponse(job=job_to_wire(ctx, job, state.load_funding(ctx, job.id)))
+        spec, funding = job.definition.spec, state.load_funding(ctx, job.id)
+        parts = sum(map(len, (spec.steps, spec.checks, spec.editors, funding.shares)))
+        ctx.gas.consume(JOB_QUERY_GAS + JOB_QUERY_GAS_PER_PART * parts, "job")
+        return pb.QueryJobResponse(job=job_to_wire(ctx, job, funding))
 
     def job_address(
         self, ctx: Context, request: pb.QueryJobAddressRequest

@@ -128,13 +128,15 @@ class Server:
     def _pass_over(self, job: Job, run: Run) -> None:
         ctx, spec = self._ctx, job.definition.spec
         fee = self._charge(job, spec, run.gas_used)
+        lifecycle.end_if_spent(ctx, job)
         if run.outcome == SKIPPED:
             run.fee = fee
             due = run.due_height if run.due_time_ns is None else run.due_time_ns
             is_late = spec.policy == SKIP and job.progress.seen - due > spec.allowance
             self._record(job, run, _TOO_LATE if is_late else _NO_ROOM, b"")
-        lifecycle.end_if_spent(ctx, job)
-        self._book.publish()
+        else:
+            lifecycle.announce(ctx, "job_charged", job, ("fee", fee))
+            self._book.publish()
 
     def _run(self, running: Running, now: int) -> Job:
         ctx, job, run = self._ctx, running.job, running.run
@@ -147,15 +149,13 @@ class Server:
             self._vacated.append(job.entry())
         run.fee = self._charge(job, spec, run.gas_used)
         _count(job, running)
-        self._record(job, run, reason, events)
         if run.outcome == SUCCEEDED:
             self._after_success(job, spec)
         elif run.outcome == FAILED:
             self._after_failure(job, running, now)
         if job.progress.next_tick == NEVER:
             lifecycle.end_if_spent(ctx, job)
-        if ctx.events:
-            self._book.publish()
+        self._record(job, run, reason, events)
         return job
 
     def _after_success(self, job: Job, ran: Spec) -> None:
@@ -202,9 +202,14 @@ class Server:
         if progress.next_tick != NEVER:
             counts_time = job.definition.spec.grid.counts_time
             attributes.append(lifecycle.booking(counts_time, progress.next_tick))
-        if events:
-            self._book.publish_encoded(events)
-        self._book.record(job.id.to_bytes(8), attributes[0][1], run, reason, *attributes)
+        book, ctx = self._book, self._ctx
+        # The changes of state that follow from the run are announced after it.
+        changes, ctx.events = ctx.events, []
+        book.publish_encoded(events)
+        book.record(state.history_key(job), attributes[0][1], run, reason, *attributes)
+        ctx.events = changes
+        if changes:
+            book.publish()
 
 
 def _set_due(run: Run, spec: Spec, tick: int) -> None:

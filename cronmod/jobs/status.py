@@ -1,11 +1,9 @@
 """Says where a job stands, counted up to now, and what to do about it."""
 
-from dataclasses import fields
-
 from cronmod.engine.history import OUTCOMES_LISTED
 from cronmod.engine.runs import CONDITION_FALSE, MAX_COUNT, SKIPPED
 from cronmod.jobs import lifecycle, state
-from cronmod.jobs.cron_expression import parse_cron
+from cronmod.jobs.cron_expression import CRON_SPECS
 from cronmod.jobs.job import ACTIVE, ENDED, ENDING, PAUSED, SUSPENDED, TICK_COUNTS, Job
 from cronmod.jobs.params import Params
 from cronmod.jobs.spec import PRIORITY_WORDS, Stop
@@ -58,7 +56,7 @@ def job_status(ctx: Context, bank: Bank, job: Job, *, in_outline: bool) -> cronm
         explanation=_explain(ctx, job, params, is_waiting, reason),
         is_waiting=is_waiting,
         next_ticks=filter(None, map(grid.tick_to_wire, upcoming)),
-        cron_masks=_masks(grid.cron) if grid.cron else None,
+        cron_masks=CRON_SPECS[grid.masks].masks() if grid.cron else None,
         ticks=ticks,
         runs_left=runs_left,
         runs_funded=runs_funded(
@@ -77,11 +75,6 @@ def runs_funded(balance: int, reserve: int, fee: int) -> int:
     if balance < reserve:
         return 0
     return min((balance - reserve) // fee + 1, MAX_COUNT) if fee else MAX_COUNT
-
-
-def _masks(expression: str) -> cronmod_pb.CronMasks:
-    cron = parse_cron(expression)
-    return cronmod_pb.CronMasks(**{f.name: getattr(cron, f.name) for f in fields(cron) if f.init})
 
 
 def _coins(ctx: Context, bank: Bank, job: Job, in_outline: bool) -> tuple[Coins, bool]:

@@ -1,6 +1,6 @@
 """What makes a trigger, a missed-tick policy and retries valid."""
 
-from cronmod.jobs.cron_expression import parse_cron
+from cronmod.jobs.cron_expression import pack_masks, parse_cron
 from cronmod.jobs.grid import MAX_HEIGHT, Grid, clock_end
 from cronmod.jobs.spec import MERGE, REPLAY, SKIP
 from cronmod.proto import cronmod_pb, google_pb
@@ -37,17 +37,16 @@ def read_grid(wire: cronmod_pb.Trigger) -> Grid:
             return read_timestamp(given[name]) if counts_time else _read_blocks(given[name])
 
     if not window:
-        return Grid(counts_time, 0, "", read(kind), read(kind))
+        return Grid(counts_time, 0, read(kind), read(kind))
     start = read(window[0]) if window[0] in given else None
     end = read(window[1]) if window[1] in given else clock_end(counts_time)
     if start is not None and end < start:
         raise InvalidRequestError(f"{window[1]} is before {window[0]}")
     if kind == "cron":
-        parse_cron(wire.cron)
-        return Grid(counts_time, 0, wire.cron, start, end)
+        return Grid(counts_time, 0, start, end, wire.cron, pack_masks(parse_cron(wire.cron)))
     with located(kind):
         period = _read_duration(wire.every) if counts_time else _read_blocks(wire.every_blocks)
-    return Grid(counts_time, period, "", start, end)
+    return Grid(counts_time, period, start, end)
 
 
 def read_missed_ticks(wire: cronmod_pb.MissedTicks, grid: Grid) -> int:
