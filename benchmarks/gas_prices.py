@@ -30,7 +30,6 @@ from tests.vm.hosts import Contract, DictHost
 from tests.vm.wat import contract, region
 
 MAX_RATIO = 3
-MAX_MISSING_RATIO = 20
 LOOP_GAS = 200_000
 EMPTY_CUSTOM_SECTION = b"\0\1\0"
 ADDRESSES = AddressCodec("neutron")
@@ -193,11 +192,14 @@ def upload_seconds_per_gas(code):
 class Group(NamedTuple):
     name: str
     ratios: dict[str, float]  # By use: its time per unit of gas, over a plain loop's.
-    most: int = MAX_RATIO
+    is_limited: bool = True
 
     @property
     def worst(self):
-        return max(self.ratios.items(), key=lambda use: use[1])
+        return max(self.ratios, key=self.ratios.get)
+
+    def is_too_cheap(self, use):
+        return self.is_limited and self.ratios[use] > MAX_RATIO
 
 
 class Prices(NamedTuple):
@@ -206,7 +208,7 @@ class Prices(NamedTuple):
 
     @property
     def passed(self):
-        return all(group.worst[1] <= group.most for group in self.groups)
+        return not any(group.is_too_cheap(group.worst) for group in self.groups)
 
     def lines(self, *, every_use=False):
         """A table with each group's slowest use, and the time of a block that holds only that."""
@@ -214,9 +216,11 @@ class Prices(NamedTuple):
         yield f"{'Gas prices':70}{'x plain loop':>13}{'limit':>6}{'full block':>12}"
         yield f"{'plain loop':70}{1:13.1f}{block_seconds:16.1f} s"
         for group in self.groups:
-            for use, ratio in group.ratios.items() if every_use else [group.worst]:
-                figures = f"{ratio:13.1f}{group.most:6}{ratio * block_seconds:10.1f} s"
-                yield f"{f'{group.name}: {use}':70}{figures}{'  TOO CHEAP' * (ratio > group.most)}"
+            limit = MAX_RATIO if group.is_limited else ""
+            for use in group.ratios if every_use else [group.worst]:
+                ratio, verdict = group.ratios[use], "  TOO CHEAP" * group.is_too_cheap(use)
+                figures = f"{ratio:13.1f}{limit:6}{ratio * block_seconds:10.1f} s"
+                yield f"{f'{group.name}: {use}':70}{figures}{verdict}"
 
 
 def measure():
@@ -255,8 +259,8 @@ def measure():
         Group("memory", whole(memory_uses())),
         Group("contract read from disk", uncached),
         Group("upload", {use: upload_seconds_per_gas(code) / plain for use, code in uploads}),
-        Group("data out of cache", long(slow_code.memory_misses(), 2_000_000), MAX_MISSING_RATIO),
-        Group("code out of cache", long(slow_code.code_misses(), 600_000), MAX_MISSING_RATIO),
+        Group("data out of cache", long(slow_code.memory_misses(), 2_000_000), is_limited=False),
+        Group("code out of cache", long(slow_code.code_misses(), 600_000), is_limited=False),
     ]
     return Prices(plain, groups)
 

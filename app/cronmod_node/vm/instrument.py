@@ -168,10 +168,10 @@ def _hidden_weight(module: Module, local_count: int, bulky_count: int) -> int:
     The size of the machine code would be a better guide, but it differs between processors.
     """
     return (
-        16 * len(module.bodies)
+        24 * len(module.bodies)
         + 3 * local_count
         + 20 * bulky_count
-        + sum(128 + 12 * len(signature.parameters) for signature in module.types)
+        + sum(160 + 16 * len(signature.parameters) for signature in module.types)
         + 16 * sum(map(len, module.elements))
         + 32 * (len(module.data) + len(module.elements))
     )
