@@ -66,6 +66,7 @@ def find_job(
         found = [status.job for status in page.statuses if status.job.name == job]
     if not found:
         raise UserError(f"no job is named {quoted(job)}; see `cronmod query job list`")
+    found = [one for one in found if one.state != cronmod_pb.JOB_STATE_ENDED] or found
     if len(found) > 1:
         ids = ", ".join(str(one.id) for one in found)
         raise UserError(f"jobs {ids} are all named {quoted(job)}; give an id, or --owner")
