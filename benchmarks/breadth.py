@@ -6,6 +6,7 @@ from collections import defaultdict
 from datetime import timedelta
 from functools import partial
 from itertools import count
+from subprocess import check_output
 
 import urllib3
 
@@ -23,7 +24,7 @@ from cronmod_node.client.rpc import RpcClient
 from cronmod_node.testing import Chain
 from tests.support.abci_client import bare_app
 from tests.support.contracts import wasm
-from tests.support.nodes import comet_node
+from tests.support.nodes import COMMAND, comet_node
 
 USUAL = 1_000
 REPEATS = 100
@@ -85,9 +86,9 @@ def through_node(scale):
             yield f"{name}, gRPC", median_ms(partial(client.query, message), REPEATS)
             yield f"{name}, REST", median_ms(partial(rest, http, node, message, route), REPEATS)
             yield f"{name}, CometBFT RPC", median_ms(partial(comet.query, message), REPEATS)
+        yield "cronmod --help", median_ms(partial(check_output, [*COMMAND, "--help"]), 5)
         exported = directory / "exported.json"
         for name, *arguments in (
-            ("--help", "--help"),
             ("q cron params", "q", "cron", "params"),
             ("q job show", "q", "job", "show", 500),
             ("q job list", "q", "job", "list"),
