@@ -52,9 +52,10 @@ def describe(spec: CronSpec) -> str:
     # It takes a tenth of a second to import, which a starting node can do without.
     from cron_descriptor import ExpressionDescriptor
 
-    return ExpressionDescriptor(
+    description: str = ExpressionDescriptor(
         _plain_expression(spec), locale_code="en_US", use_24hour_time_format=True
     ).get_description()
+    return description
 
 
 def _plain_expression(spec: CronSpec) -> str:

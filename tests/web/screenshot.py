@@ -22,7 +22,7 @@ def populate(site):
         "query": write_json({"count": {}}),
         "pointer": "/count",
         "comparison": cronmod_pb.COMPARISON_GE,
-        "value": "795",
+        "value": "840",
     }
     order = {"condition": {"checks": [busy]}, "fund": 8_000_000, "owner": chain.carol}
     site.job("limit-order", {"every_blocks": 9}, **order)
@@ -34,7 +34,7 @@ def populate(site):
 def main():
     with Site() as site, chromium() as browser:
         populate(site)
-        page = browser.new_page(viewport={"width": 1200, "height": 780})
+        page = browser.new_page(viewport={"width": 1200, "height": 802})
         page.goto(site.url)
         page.get_by_role("link", name="update-oracle").wait_for()
         page.screenshot(path=TARGET)

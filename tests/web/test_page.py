@@ -65,11 +65,11 @@ def test_a_job_page_gives_the_reason_the_caller_and_each_run(site, page):
     last = status.job.last_run
     page.goto(f"{site.url}#/job?id={job}")
 
-    expect(page.locator(".explanation")).to_have_text(status.explanation)
+    expect(page.locator(".explanation")).to_have_text("It is next due at 2030-01-01 00:05:03 UTC.")
     assert copied(page, page, "caller address") == status.job.address
     expect(fact(page, "Ticks so far")).to_have_text("42 succeeded, 2 missed and merged")
     expect(fact(page, "Last fee")).to_contain_text(f"≈ {int(last.fee) * 1440:,} untrn a day")
-    expect(page.get_by_text("Last 2 runs, 1 late")).to_be_visible()
+    expect(page.get_by_text("Last 2 runs: 1 late, 2 ticks missed")).to_be_visible()
     expect(page.locator(".runs tbody tr").first).to_contain_text("late +20 seconds, 2 ticks missed")
 
     page.get_by_role("button", name="Run 2: Succeeded").press("Enter")

@@ -13,7 +13,9 @@ export class Refusal extends Error {
 export class Unreachable extends Error {}
 
 export function get(path, parameters = {}) {
-  const query = String(new URLSearchParams(Object.entries(parameters).filter(([, value]) => value)));
+  const query = String(
+    new URLSearchParams(Object.entries(parameters).filter(([, value]) => value)),
+  );
   return request(query ? `${path}?${query}` : path, { signal: AbortSignal.timeout(TIMEOUT_MS) });
 }
 

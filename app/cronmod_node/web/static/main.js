@@ -107,7 +107,10 @@ function showConnection(outage) {
 function outageNotice(error) {
   return notice(
     "bad",
-    h("strong", error instanceof Refusal ? `The node says: ${error.message}.` : "The node is unreachable."),
+    h(
+      "strong",
+      error instanceof Refusal ? `The node says: ${error.message}.` : "The node is unreachable.",
+    ),
     chain ? ` What you see is from block ${whole(chain.height)}.` : "",
     " Trying again every second.",
   );

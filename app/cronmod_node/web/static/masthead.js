@@ -18,7 +18,8 @@ const DEV_ACTIONS = [
 ];
 
 export function masthead(chain, liveness, path, refresh) {
-  const link = ([href, text]) => h("a", { href, "aria-current": href === `#${path}` && "page" }, text);
+  const link = ([href, text]) =>
+    h("a", { href, "aria-current": href === `#${path}` && "page" }, text);
   return h(
     ".bar",
     h("a.brand", { href: "#/" }, h("img", { src: "web/icon.svg", alt: "" }), "cronmod"),

@@ -34,6 +34,9 @@ function lastsToTheEnd({ job, runs_funded, runs_left, next_ticks }, perDay) {
   if (isSet(max_runs) && BigInt(runs_left) <= funded) return true;
   if (next_ticks.length < TICKS_LISTED) return next_ticks.length <= funded;
   const [next] = next_ticks;
-  if (isSet(end_height)) return BigInt(end_height) - BigInt(next.height) < funded * BigInt(every_blocks);
-  return Boolean(end_time) && ((new Date(end_time) - new Date(next.time)) / 86_400_000) * perDay < funded;
+  if (isSet(end_height))
+    return BigInt(end_height) - BigInt(next.height) < funded * BigInt(every_blocks);
+  return (
+    Boolean(end_time) && ((new Date(end_time) - new Date(next.time)) / 86_400_000) * perDay < funded
+  );
 }

@@ -57,8 +57,17 @@ export function table(name, columns, rows) {
   };
   return h(
     `table.${name}`,
-    h("thead", h("tr", columns.map(([heading, kind]) => h("th", { class: kind }, heading)))),
-    h("tbody", rows.map(({ key, cells }) => h("tr", { "data-key": key }, cells.map(cell)))),
+    h(
+      "thead",
+      h(
+        "tr",
+        columns.map(([heading, kind]) => h("th", { class: kind }, heading)),
+      ),
+    ),
+    h(
+      "tbody",
+      rows.map(({ key, cells }) => h("tr", { "data-key": key }, cells.map(cell))),
+    ),
   );
 }
 

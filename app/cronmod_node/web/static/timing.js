@@ -38,9 +38,15 @@ export async function describeTrigger(trigger, chain) {
   }
   if (isSet(trigger.every_blocks)) {
     const seconds = Number(trigger.every_blocks) * chain.block_seconds;
-    return { words: everyBlocks(trigger.every_blocks), perDay: seconds ? 86_400 / seconds : null, seconds };
+    return {
+      words: everyBlocks(trigger.every_blocks),
+      perDay: seconds ? 86_400 / seconds : null,
+      seconds,
+    };
   }
-  const when = trigger.at_time ? `${utc(trigger.at_time)} UTC` : `block ${whole(trigger.at_height)}`;
+  const when = trigger.at_time
+    ? `${utc(trigger.at_time)} UTC`
+    : `block ${whole(trigger.at_height)}`;
   return { words: `Once, at ${when}`, perDay: null };
 }
 

@@ -38,11 +38,16 @@ export function builderView(parameters, refresh) {
   }
 
   return async (chain) => {
-    draft ??= { ...newDraft(chain), ...(parameters.has("cron") && { cron: parameters.get("cron") }) };
+    draft ??= {
+      ...newDraft(chain),
+      ...(parameters.has("cron") && { cron: parameters.get("cron") }),
+    };
     const shown = draft;
     const when = readTrigger(shown);
     const outlook = when.problem ? when : await foresee(when.trigger, chain);
-    const read = outlook.problem ? { missing: "Mend the trigger first." } : readJob(shown, when.trigger, chain);
+    const read = outlook.problem
+      ? { missing: "Mend the trigger first." }
+      : readJob(shown, when.trigger, chain);
     const cost = read.job ? await quote(read.job) : read;
     const command =
       outlook.problem || read.problem
@@ -52,10 +57,19 @@ export function builderView(parameters, refresh) {
     return {
       title: "New job",
       content: [
-        h(".title", h("h1", "New job"), h("span.sub", "This page holds no keys. It builds a command for you to run.")),
+        h(
+          ".title",
+          h("h1", "New job"),
+          h("span.sub", "This page holds no keys. It builds a command for you to run."),
+        ),
         h(
           ".columns",
-          card("When", form.segments("kind", KINDS), h(".padded", triggerFields(form)), triggerPreview(outlook)),
+          card(
+            "When",
+            form.segments("kind", KINDS),
+            h(".padded", triggerFields(form)),
+            triggerPreview(outlook),
+          ),
           card("What", null, h(".padded.fields", jobFields(form, chain))),
         ),
         card("Cost", null, h(".padded.cost", costPreview(cost, outlook.perDay, chain))),
@@ -68,7 +82,8 @@ export function builderView(parameters, refresh) {
 function triggerFields(form) {
   const { kind, cron } = form.draft;
   if (kind === "blocks") return form.text("count", "Blocks between runs");
-  if (kind === "interval") return h(".fields", form.text("count", "Every"), form.select("unit", "Unit", UNITS));
+  if (kind === "interval")
+    return h(".fields", form.text("count", "Every"), form.select("unit", "Unit", UNITS));
   const preset = ([text, expression]) => {
     function onclick() {
       document.querySelector("input[name=cron]").value = expression;
@@ -114,7 +129,14 @@ class Form {
 
   segments(field, choices) {
     const button = ([value, text]) =>
-      h("button", { "aria-pressed": String(value === this.draft[field]), onclick: () => this.change(field, value) }, text);
+      h(
+        "button",
+        {
+          "aria-pressed": String(value === this.draft[field]),
+          onclick: () => this.change(field, value),
+        },
+        text,
+      );
     return h(".segments", { role: "group" }, Object.entries(choices).map(button));
   }
 

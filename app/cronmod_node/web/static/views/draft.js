@@ -24,17 +24,22 @@ export function newDraft(chain) {
 export function readTrigger({ kind, cron, count, unit }) {
   if (kind === "cron") return { trigger: { cron }, option: ["--cron", cron.trim()] };
   const number = wholeNumber(count);
-  if (!number || number >= 10n ** 9n) return { problem: "Give a whole number from 1 to 999,999,999." };
+  if (!number || number >= 10n ** 9n)
+    return { problem: "Give a whole number from 1 to 999,999,999." };
   if (kind === "blocks") {
     return { trigger: { every_blocks: `${number}` }, option: ["--every-blocks", `${number}`] };
   }
-  return { trigger: { every: `${number * UNIT_SECONDS[unit]}s` }, option: ["--every", number + unit] };
+  return {
+    trigger: { every: `${number * UNIT_SECONDS[unit]}s` },
+    option: ["--every", number + unit],
+  };
 }
 
 /** The MsgCreateJob to rehearse, or else the problem, or what is still missing. */
 export function readJob(draft, trigger, chain) {
   const fund = wholeNumber(draft.fund);
-  if (fund === null) return { problem: `The fee balance must be a whole number of ${chain.denom}.` };
+  if (fund === null)
+    return { problem: `The fee balance must be a whole number of ${chain.denom}.` };
   let msg;
   try {
     msg = draft.message.trim() && parseExactly(draft.message);
@@ -45,7 +50,9 @@ export function readJob(draft, trigger, chain) {
   const owner = chain.dev?.accounts.find(({ name }) => name === typed)?.address ?? typed;
   const contract = draft.contract.trim();
   if (!draft.name || !contract || msg === "" || !owner.startsWith(`${chain.prefix}1`)) {
-    return { missing: "Give a name, a contract, a message and the owner's address to see the cost." };
+    return {
+      missing: "Give a name, a contract, a message and the owner's address to see the cost.",
+    };
   }
   const priority = `JOB_PRIORITY_${draft.priority.toUpperCase()}`;
   return {

@@ -3,7 +3,16 @@
 import { get, orRefusal } from "../api.js";
 import { h } from "../dom.js";
 import { amount, plural, utc, whole } from "../format.js";
-import { card, facts, foreign, mark, outcomeLabel, outcomeWords, table, twoLines } from "../parts.js";
+import {
+  card,
+  facts,
+  foreign,
+  mark,
+  outcomeLabel,
+  outcomeWords,
+  table,
+  twoLines,
+} from "../parts.js";
 import { delay, isSet } from "../timing.js";
 
 const RUNS_KEPT = 32;
@@ -21,13 +30,17 @@ export function historyCard(kind, entry, refresh) {
   return async (runs, chain) => {
     const shown = chosen;
     if (shown) {
-      shown.answer ??= await orRefusal(get("web/events", { kind, entry, height: shown.run.height }));
+      shown.answer ??= await orRefusal(
+        get("web/events", { kind, entry, height: shown.run.height }),
+      );
     }
     if (!runs.length) return card("History", null, h(".empty", h("p", "It has not run yet.")));
     const late = runs.filter((run) => delay(run, chain).isLate).length;
+    const missed = runs.reduce((sum, run) => sum + BigInt(run.ticks_missed), 0n);
+    const misses = missed ? `, ${plural(missed, "tick")} missed` : "";
     return card(
       "History",
-      h("span.sub", `Last ${plural(runs.length, "run")}, ${late} late`),
+      h("span.sub", `Last ${plural(runs.length, "run")}: ${late} late${misses}`),
       grid(runs, shown?.run, choose),
       h(".run", { "aria-live": "polite" }, shown ? details(shown, chain) : hint()),
       runTable(runs, kind, chain),
@@ -78,7 +91,9 @@ function details({ run, answer }, chain) {
 function event({ type, attributes }) {
   // The chain ends each event with its stage, which the page gives once.
   const own = attributes.slice(0, -1);
-  const pairs = own.map(({ key, value }) => h("", h("span.sub", foreign(key)), " ", foreign(value)));
+  const pairs = own.map(({ key, value }) =>
+    h("", h("span.sub", foreign(key)), " ", foreign(value)),
+  );
   return h(".event", h("strong", foreign(type)), pairs);
 }
 

@@ -55,7 +55,11 @@ export function jobView(parameters, refresh) {
           card("Timing", null, timing(status, trigger, chain)),
           card("Money", null, money(status, funds, trigger, chain)),
         ),
-        card("Messages", null, facts([caller(job.address), ...checks(job.spec), ...job.spec.msgs.map(message)])),
+        card(
+          "Messages",
+          null,
+          facts([caller(job.address), ...checks(job.spec), ...job.spec.msgs.map(message)]),
+        ),
         await history(runs, chain),
       ],
     };
@@ -72,7 +76,9 @@ function lowBalance({ job, fee_reserve }, funds, { perDay }, chain) {
     "warn",
     { "data-key": "low balance" },
     h("p", h("strong", "Low balance."), ` It pays for ${funds.words}. Anyone can top it up:`),
-    commandBlock(command(["cronmod", "tx", "job", "fund", job.id, topUp, ...signedBy(job.owner, chain)])),
+    commandBlock(
+      command(["cronmod", "tx", "job", "fund", job.id, topUp, ...signedBy(job.owner, chain)]),
+    ),
   );
 }
 
@@ -85,7 +91,10 @@ function timing(status, { words }, chain) {
   return facts([
     ["When", twoLines(words, cron && [h("code", cron), " in UTC"])],
     ["Next run", twoLines(...nextJobRun(status, chain))],
-    ["Until", end_time ? `${utc(end_time)} UTC` : isSet(end_height) && `block ${whole(end_height)}`],
+    [
+      "Until",
+      end_time ? `${utc(end_time)} UTC` : isSet(end_height) && `block ${whole(end_height)}`,
+    ],
     ["Runs left", isSet(max_runs) && `${whole(status.runs_left)} of ${whole(max_runs)}`],
     ["Ticks so far", twoLines(whole(status.ticks?.elapsed ?? 0), fates.join(", "))],
     ["Priority", twoLines(enumWords(spec.priority, "JOB_PRIORITY_"), stage(spec.stage))],
@@ -132,7 +141,12 @@ function checks({ condition }) {
   return (condition?.checks ?? []).map(({ contract, query, pointer, comparison, value }, index) => {
     const verb = index === 0 ? "Only if" : condition.any ? "Or if" : "And if";
     const sign = COMPARISONS[comparison.replace("COMPARISON_", "")];
-    return step(verb, contract, JSON.stringify(query), `${pointer || "The answer"} ${sign} ${value}`);
+    return step(
+      verb,
+      contract,
+      JSON.stringify(query),
+      `${pointer || "The answer"} ${sign} ${value}`,
+    );
   });
 }
 

@@ -3,7 +3,16 @@
 import { h } from "../dom.js";
 import { amount, plural, shortAddress, whole } from "../format.js";
 import { runway } from "../money.js";
-import { badge, card, commandBlock, foreign, outcomeLabel, strip, table, twoLines } from "../parts.js";
+import {
+  badge,
+  card,
+  commandBlock,
+  foreign,
+  outcomeLabel,
+  strip,
+  table,
+  twoLines,
+} from "../parts.js";
 import { command, signedBy } from "../shell.js";
 import { jobState, scheduleState } from "../states.js";
 import { describeTrigger, everyBlocks } from "../timing.js";
@@ -63,7 +72,11 @@ function openPagers(search, chain, refresh) {
   const word = search.trim();
   const isAddress = word.startsWith(`${chain.prefix}1`) && word.length >= chain.prefix.length + 39;
   return [
-    new Pager("cronmod/v1/job_statuses", isAddress ? { owner: word } : { name_prefix: search }, refresh),
+    new Pager(
+      "cronmod/v1/job_statuses",
+      isAddress ? { owner: word } : { name_prefix: search },
+      refresh,
+    ),
     new Pager("cronmod/v1/schedule_statuses", { name_prefix: search }, refresh),
   ];
 }
@@ -83,7 +96,10 @@ function searchBox(value, oninput) {
 }
 
 function legend() {
-  return h(".legend", OUTCOMES.map((outcome) => outcomeLabel(`OUTCOME_${outcome}`)));
+  return h(
+    ".legend",
+    OUTCOMES.map((outcome) => outcomeLabel(`OUTCOME_${outcome}`)),
+  );
 }
 
 async function jobRow(status, chain) {
@@ -128,19 +144,36 @@ function scheduleRow(status, chain) {
 
 function noMatch(search, refusal) {
   if (refusal) return h("p", foreign(refusal.message));
-  return h("p", "None matches “", foreign(search), "”. Names match from their start, and case counts.");
+  return h(
+    "p",
+    "None matches “",
+    foreign(search),
+    "”. Names match from their start, and case counts.",
+  );
 }
 
 function noJobs(chain) {
   return [
-    h("p", "No jobs yet. Anyone can create one: paste this, or ", h("a", { href: "#/new" }, "build your own"), "."),
-    example(chain, ["job", "create", "tick", "--every", "10s"], ["--fund", `10000000${chain.denom}`]),
+    h(
+      "p",
+      "No jobs yet. Anyone can create one: paste this, or ",
+      h("a", { href: "#/new" }, "build your own"),
+      ".",
+    ),
+    example(
+      chain,
+      ["job", "create", "tick", "--every", "10s"],
+      ["--fund", `10000000${chain.denom}`],
+    ),
   ];
 }
 
 function noSchedules(chain) {
   return [
-    h("p", "No schedules yet. Governance and its sub-authorities add them, and their runs are free."),
+    h(
+      "p",
+      "No schedules yet. Governance and its sub-authorities add them, and their runs are free.",
+    ),
     example(chain, ["cron", "add-schedule", "tick", "--period", "10"], []),
   ];
 }

@@ -42,7 +42,11 @@ export class Pager {
     const total = this.#total === "0" ? "" : ` of ${whole(this.#total)}`;
     // A disabled button would drop the keyboard's focus.
     const button = (text, isOpen, target) =>
-      h("button", { "aria-disabled": !isOpen && "true", onclick: () => isOpen && this.#turn(target) }, text);
+      h(
+        "button",
+        { "aria-disabled": !isOpen && "true", onclick: () => isOpen && this.#turn(target) },
+        text,
+      );
     return h(
       ".pager",
       h("span.sub", `${whole(before + 1)}–${whole(before + count)}${total}`),

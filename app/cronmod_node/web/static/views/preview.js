@@ -21,10 +21,12 @@ export async function foresee(trigger, chain) {
   }
   const described = await describeTrigger(trigger, chain);
   const ticks = TICKS.map((n) => {
-    const time = described.seconds && new Date(Date.parse(chain.time) + n * described.seconds * 1000);
+    const time =
+      described.seconds && new Date(Date.parse(chain.time) + n * described.seconds * 1000);
     return {
       time: time && time < LAST_TIME ? time : null,
-      height: trigger.every_blocks && BigInt(chain.height) + BigInt(n) * BigInt(trigger.every_blocks),
+      height:
+        trigger.every_blocks && BigInt(chain.height) + BigInt(n) * BigInt(trigger.every_blocks),
     };
   });
   const note = trigger.every_blocks ? "Times are estimates, from the pace of recent blocks." : "";
@@ -36,7 +38,10 @@ export function triggerPreview({ problem, words, perDay, note, ticks }) {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   const row = ({ time, height }, index) => {
     const shown = (format) => (time ? `${height ? "≈ " : ""}${format(time)}` : "–");
-    return { key: index, cells: [height ? `block ${whole(height)}` : `${index + 1}`, shown(utc), shown(localTime)] };
+    return {
+      key: index,
+      cells: [height ? `block ${whole(height)}` : `${index + 1}`, shown(utc), shown(localTime)],
+    };
   };
   return [
     h(
@@ -61,7 +66,8 @@ export function costPreview(quote, perDay, { denom }) {
   const isFree = !isSet(quote.fee_reserve);
   return [
     run.failure && notice("bad", h("strong", "The rehearsal failed. "), foreign(run.reason)),
-    !isFree && !isSet(quote.runs_funded) &&
+    !isFree &&
+      !isSet(quote.runs_funded) &&
       notice("warn", `It cannot run until its fee balance is ${amount(quote.fee_reserve, denom)}.`),
     facts([
       ["Per run", twoLines(amount(run.fee, denom), `${whole(run.gas_used)} gas in a rehearsal`)],

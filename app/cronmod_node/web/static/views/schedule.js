@@ -33,7 +33,10 @@ export function scheduleView(parameters, refresh) {
     const totals = facts([
       ["Runs", whole(status.runs)],
       ["Failures", whole(status.failures)],
-      ["Gas limit", twoLines(whole(params.schedule_gas_limit), "Nobody pays for a schedule's gas.")],
+      [
+        "Gas limit",
+        twoLines(whole(params.schedule_gas_limit), "Nobody pays for a schedule's gas."),
+      ],
     ]);
     const calls = schedule.msgs.map(({ contract, msg }) => step("Call", contract, msg));
     return {
