@@ -1,5 +1,7 @@
 """Says where a job stands, counted up to now, and what to do about it."""
 
+from typing import Any
+
 from cronmod.engine.history import OUTCOMES_LISTED
 from cronmod.engine.runs import CONDITION_FALSE, MAX_COUNT, SKIPPED
 from cronmod.jobs import lifecycle, state
@@ -50,13 +52,14 @@ def job_status(ctx: Context, bank: Bank, job: Job, *, in_outline: bool) -> cronm
         min(runs_left or TICKS_LISTED, TICKS_LISTED),
     )
     reserve, last_run = params.fee(spec, spec.gas_limit), progress.last_run
+    masks: dict[str, Any] = CRON_SPECS[grid.masks].masks() if grid.cron else {}
     coins, has_more_coins = _coins(ctx, bank, job, in_outline)
     return cronmod_pb.JobStatus(
         job=wire,
         explanation=_explain(ctx, job, params, is_waiting, reason),
         is_waiting=is_waiting,
         next_ticks=filter(None, map(grid.tick_to_wire, upcoming)),
-        cron_masks=CRON_SPECS[grid.masks].masks() if grid.cron else None,
+        cron_masks=cronmod_pb.CronMasks(**masks) if masks else None,
         ticks=ticks,
         runs_left=runs_left,
         runs_funded=runs_funded(

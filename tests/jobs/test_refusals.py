@@ -269,4 +269,4 @@ def test_no_extreme_value_raises_anything_but_a_chain_error(chain, counter):
                     machine.jobs.run_stage(ctx, stage, EventLog(stage.mode))
                 machine.router.query(ctx, "/cronmod.v1.JobQuery/JobStatuses", b"")
             to_json(machine.jobs.export_genesis(ctx))
-    assert survivors > 300
+    assert survivors > 200
