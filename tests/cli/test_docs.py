@@ -1,21 +1,27 @@
-import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
+from tests.cli.runner import Cli
 from tests.support.nodes import dev_node
 
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"
+# The little of the shell that the examples use. A shell would start Python for each line.
+STATEMENT = re.compile(
+    r"cat > (?P<file>\S+) <<EOF\n(?P<text>(?s:.*?))EOF\n|cronmod (?P<line>.*?)(?: > (?P<to>\S+))?\n"
+)
 
 
-def test_the_examples_run_in_a_shell(tmp_path):
+def test_the_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     script = "".join(re.findall(r"```sh\n(.*?)```", PAGE.read_text(), re.DOTALL))
+    printed = ""
     with dev_node(tmp_path, block_time="0") as node:
-        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        environment = os.environ | node.environment | {"CONTRACT": node.demo_contract, "PATH": path}
-        result = subprocess.run(
-            ["sh", "-exc", script], cwd=tmp_path, env=environment, capture_output=True, text=True
-        )
-    assert result.returncode == 0, result.stderr
-    assert "Proposal 1: passed." in result.stdout
+        cli = Cli(node.environment["CRONMOD_HOME"])
+        script = script.replace("\\\n", "").replace("$CONTRACT", node.demo_contract)
+        assert STATEMENT.sub("", script) == ""
+        for statement in STATEMENT.finditer(script):
+            output = statement["text"] or cli(statement["line"])
+            if file := statement["file"] or statement["to"]:
+                Path(file).write_text(output)
+            printed += output
+    assert "Proposal 1: passed." in printed

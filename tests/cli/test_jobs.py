@@ -2,6 +2,7 @@ import json
 import os
 import shlex
 import subprocess
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -42,6 +43,8 @@ def test_a_jobs_life(cli, client, counter, tick, name):
     assert int(run["gas_used"]) < int(spec(cli, name)["gas_limit"]) < 100_000
     assert "days" in cli(f"query job show {name}").partition("Fee balance")[2]
 
+    question = cli.error(f"tx job cancel {created['job_id']} --from alice")
+    assert f"{name}, of {client.key.address}" in question
     assert "resume it" in cli(f"tx job pause {name} {ALICE}")
     assert name in cli("query job list --state paused --owner alice")
     assert "next due" in cli(f"tx job resume {name} {ALICE}")
@@ -163,6 +166,17 @@ def test_exec_frees_coins_after_the_end(cli, client, tick, name):
     client.send(address, "40untrn")
     cli(f"tx job exec {name} --send alice 30untrn {ALICE}")
     assert client.balance(address) == 10
+
+
+def test_a_job_is_built_offline(offline, node):
+    alice, bob = (node.accounts[name].address for name in ("alice", "bob"))
+    line = f"tx job create once --at +1h --send {bob} 1untrn --from {alice} --generate-only"
+    line += " --offline --gas 200000 --gas-prices 0.01untrn"
+    assert "give --gas-limit" in offline.error(line)
+    tx = offline.json(f"{line} --gas-limit 90000")
+    due = datetime.fromisoformat(tx["body"]["messages"][0]["spec"]["trigger"]["at_time"])
+    assert timedelta(minutes=50) < due - datetime.now(UTC) <= timedelta(hours=1)
+    assert tx["auth_info"]["fee"]["amount"] == [{"denom": "untrn", "amount": "2000"}]
 
 
 def test_a_limit_order(cli, client, counter, tick, name):

@@ -43,6 +43,10 @@ def test_every_client_command_has_help_and_json(offline):
             assert "-o, --output" in offline(" ".join(path), "--help"), path
 
 
+def test_a_misspelt_command_gets_a_suggestion(offline):
+    assert "'query'" in offline.error("quer")
+
+
 def test_version(offline):
     assert offline("version") == offline("--version") == __version__ + "\n"
     assert offline.json("version")["version"] == __version__

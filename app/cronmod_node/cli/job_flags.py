@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import wraps
+from time import time_ns
 from typing import Any, cast
 
 import click
@@ -143,9 +144,7 @@ class JobFlags:
         given = self.given
 
         def moment(when: When | str | None) -> triggers.Moment | None:
-            if not isinstance(when, When):
-                return None
-            return when.resolve(lambda: nanoseconds(connection.client.chain_info().time))
+            return when.resolve(lambda: _now_ns(connection)) if isinstance(when, When) else None
 
         rhythms: list[triggers.Trigger] = []
         if given["cron"] is not None:
@@ -194,6 +193,12 @@ class JobFlags:
             for address, contract in given["editor"]:
                 editors.setdefault(connection.address(address), []).append(contract)
         return cast(specs.JobOptions, chosen)
+
+
+def _now_ns(connection: Connection) -> int:
+    """An idle chain's last block is old, and a dev chain may have warped ahead."""
+    last_block_ns = 0 if connection.offline else nanoseconds(connection.client.chain_info().time)
+    return max(last_block_ns, time_ns())
 
 
 def _retries(base: cronmod_pb.Retries, limit: int | None, delay: Any) -> cronmod_pb.Retries:

@@ -106,6 +106,11 @@ def job_message(message: cronmod_pb.JobMessage) -> str:
     return text
 
 
+def edit(given: cronmod_pb.JobEdit) -> str:
+    action = f"{word(cronmod_pb.EditAction.Name(given.action), 'EDIT_ACTION_')} {given.index}"
+    return f"{action}: {job_message(given.msg)}" if given.HasField("msg") else action
+
+
 def condition(given: cronmod_pb.Condition) -> list[str]:
     joint = "or " if given.any else "and "
     return [

@@ -39,7 +39,11 @@ def _ref(sender: Sender, job: str, owner: str | None) -> cronmod_pb.JobRef:
     return job_ref(sender.connection, job, owner, sender.actor)
 
 
-def _send(sender: Sender, verb: str, message: Any, preview: Fields | None = None) -> None:
+def _send(sender: Sender, verb: str, message: Any, details: Fields | None = None) -> None:
+    preview = None
+    if not sender.connection.offline:  # An id alone does not show whether it is the right job.
+        found = load_job(sender.connection, message.job).job
+        preview = {verb: f"job {found.id}, {found.name}, of {found.owner}", **(details or {})}
     sender.send(
         message,
         title=f"{verb} job {message.job.name or message.job.id}",
@@ -104,8 +108,7 @@ def update(
     message = cronmod_pb.MsgUpdateJob(
         sender=sender.actor, job=ref, spec=spec, version=version or current.version
     )
-    preview = {"Update": f"job {current.id}, {current.name}", **wording.spec_fields(spec)}
-    _send(sender, "Update", message, {**preview, "Gas limit": spec.gas_limit})
+    _send(sender, "Update", message, {**wording.spec_fields(spec), "Gas limit": spec.gas_limit})
 
 
 @job.command(cls=OrderedCommand)
@@ -144,7 +147,7 @@ def edit(
     elif replace is not None:
         edits[0] = specs.replace(replace, added[0])
     message = cronmod_pb.MsgEditJob(sender=sender.actor, job=ref, version=version, edits=edits)
-    _send(sender, "Edit", message)
+    _send(sender, "Edit", message, {"Changes": list(map(wording.edit, edits))})
 
 
 @job.command()
@@ -153,7 +156,8 @@ def edit(
 @click.argument("amount", type=COINS)
 def fund(sender: Sender, job: str, owner: str | None, amount: str) -> None:
     """Add to a job's fee balance. What is not spent stays yours to withdraw."""
-    _send(sender, "Fund", messages.fund_job(sender.actor, _ref(sender, job, owner), amount))
+    message = messages.fund_job(sender.actor, _ref(sender, job, owner), amount)
+    _send(sender, "Fund", message, {"Amount": amount})
 
 
 @job.command()
@@ -163,7 +167,7 @@ def fund(sender: Sender, job: str, owner: str | None, amount: str) -> None:
 def withdraw(sender: Sender, job: str, owner: str | None, amount: str | None) -> None:
     """Take back your share of a job's fee balance: AMOUNT, or else all of it."""
     message = messages.withdraw_from_job(sender.actor, _ref(sender, job, owner), amount)
-    _send(sender, "Withdraw from", message)
+    _send(sender, "Withdraw from", message, {"Amount": amount or "all of your share"})
 
 
 def _add_verb(name: str, kind: Callable[..., Message], summary: str) -> None:
