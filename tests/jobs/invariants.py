@@ -11,16 +11,20 @@ from cronmod_node.modules.bank.ledger import BALANCES, SUPPLY
 
 def check_invariants(app):
     with app.read() as ctx:
-        jobs = list(state.every_job(ctx))
-        assert len(jobs) == state.COUNT.get(ctx)
-        assert all(job.id < state.NEXT_ID.get(ctx) for job in jobs)
-        _check_money(app, ctx, jobs)
-        _check_indexes(ctx, jobs)
-        for job in jobs:
-            _check_progress(job)
+        check_state(app.machine, ctx)
 
 
-def _check_money(app, ctx, jobs):
+def check_state(machine, ctx):
+    jobs = list(state.every_job(ctx))
+    assert len(jobs) == state.COUNT.get(ctx)
+    assert all(job.id < state.NEXT_ID.get(ctx) for job in jobs)
+    _check_money(machine, ctx, jobs)
+    _check_indexes(ctx, jobs)
+    for job in jobs:
+        _check_progress(job)
+
+
+def _check_money(machine, ctx, jobs):
     held = Counter()
     for (_, denom), amount in BALANCES.items(ctx):
         held[denom] += amount
@@ -34,7 +38,7 @@ def _check_money(app, ctx, jobs):
         assert sum(funding.worths(balance).values()) <= balance
         assert len(funding.shares.keys() - {job.definition.owner}) <= MAX_FUNDERS
         owed += balance + int(funding.deposit)
-    assert app.machine.bank.balance(ctx, ESCROW_ADDRESS, ctx.chain.denom) >= owed
+    assert machine.bank.balance(ctx, ESCROW_ADDRESS, ctx.chain.denom) >= owed
 
 
 def _check_indexes(ctx, jobs):

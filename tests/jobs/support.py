@@ -58,6 +58,10 @@ def params_update(chain, **changes):
     return pb.MsgUpdateJobParams(authority=chain.gov_address, params=params)
 
 
+def small_lanes(floor):
+    return {f"{lane}_lane_gas": str(floor) for lane in ("high", "medium", "low")}
+
+
 def set_params(chain, **changes):
     chain.govern(params_update(chain, **changes))
 

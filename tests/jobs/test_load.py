@@ -21,13 +21,10 @@ from tests.jobs.support import (
     imported,
     increment,
     job_reports,
+    small_lanes,
     state_with_jobs,
     tally,
 )
-
-
-def small_lanes(floor):
-    return {f"{lane}_lane_gas": str(floor) for lane in ("high", "medium", "low")}
 
 
 def test_after_a_halt_of_30_days_each_policy_does_what_it_says(chain, counter):

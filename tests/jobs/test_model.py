@@ -19,7 +19,7 @@ from cronmod_node.client.specs import Priority, call, pay
 from cronmod_node.client.triggers import At, Cron, Every, EveryBlocks, to_datetime
 from cronmod_node.testing import Chain
 from tests.jobs.invariants import check_invariants
-from tests.jobs.support import escrow, imported, increment, params_update
+from tests.jobs.support import escrow, imported, increment, params_update, small_lanes
 from tests.support.contracts import wasm
 
 STEPS = 250
@@ -275,8 +275,7 @@ class History:
 
 @pytest.mark.parametrize("seed", range(3))
 def test_any_history_keeps_coins_and_ticks_and_survives_export(seed):
-    lanes = {f"{lane}_lane_gas": "120000" for lane in ("high", "medium", "low")}
-    with Chain({"job": {"params": lanes}}) as chain, ExitStack() as stack:
+    with Chain({"job": {"params": small_lanes(120_000)}}) as chain, ExitStack() as stack:
         history = History(seed, chain, chain.deploy(wasm("counter")))
         for _ in range(STEPS):
             history.step(stack)
