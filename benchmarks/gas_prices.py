@@ -11,6 +11,7 @@ import time
 from contextlib import suppress
 from operator import truediv
 from pathlib import Path
+from timeit import repeat
 from typing import NamedTuple
 
 from benchmarks import crypto_prices, slow_code
@@ -184,9 +185,9 @@ def steady_seconds_per_gas(vm, code, gas):
 def upload_seconds_per_gas(code):
     gas = GasMeter()
     gas.consume(compile_sdk_gas(unpack_code(code, gas)), "upload")
-    start = time.thread_time()
-    compile_program(code)
-    return (time.thread_time() - start) / gas.used
+    # The cycle collector's time would follow this program's heap, so timeit turns it off.
+    seconds = repeat(lambda: compile_program(code), timer=time.thread_time, number=1, repeat=2)
+    return min(seconds) / gas.used
 
 
 class Group(NamedTuple):
@@ -224,7 +225,7 @@ class Prices(NamedTuple):
 
 
 def measure():
-    """Time every use, in about half a minute."""
+    """Time every use, in under a minute."""
     vm = Vm()
     charged = PLAIN_TURN_GAS + Extra.MULTIPLICATION * OPERATOR_GAS
     plain = steady_seconds_per_gas(vm, forever(PLAIN_LOOP), LOOP_GAS) * charged / PLAIN_TURN_GAS
