@@ -72,7 +72,7 @@ class App:
         self.database = database
         self.machine = StateMachine(vm)
         self.lock = StateLock()
-        # Called after each commit, outside the lock.
+        # Called after each commit, outside the lock. Clients are still paused, so no `read`.
         self.listeners: list[Callable[[CommittedBlock], None]] = []
         self.is_halted = False
         self._min_gas_price = min_gas_price

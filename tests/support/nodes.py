@@ -296,8 +296,10 @@ class Network:
 
     def _add(self, home, ports):
         node = Node(home.root, ["start"], ports, self._demo)
+        # At these block times, the usual 100 heights would be gone in seconds.
+        node.configure({"abci.cometbft": str(cometbft()), "storage.recent-heights": 2_000})
         # A validator that is down costs this wait on each of its turns.
-        node.configure({"abci.cometbft": str(cometbft())}, {"consensus.timeout_propose": "1s"})
+        node.configure(comet={"consensus.timeout_propose": "1s"})
         self.nodes.append(node)
         return node
 

@@ -49,8 +49,8 @@ class Dispatch:
             "verify_vote_extension": lambda request: verdict(
                 status=verdict.REJECT if request.vote_extension else verdict.ACCEPT
             ),
-            "finalize_block": app.finalize_block,
-            "commit": app.commit,
+            "finalize_block": self._finalize_block,
+            "commit": self._commit,
             "list_snapshots": state_sync.list_snapshots,
             "load_snapshot_chunk": state_sync.load_snapshot_chunk,
             "offer_snapshot": state_sync.offer_snapshot,
@@ -78,3 +78,13 @@ class Dispatch:
                 "and this app speaks 2.0; use CometBFT 0.38"
             )
         return self._app.info(request)
+
+    def _finalize_block(self, request: abci_pb.RequestFinalizeBlock) -> Message:
+        self._app.lock.pause_clients()
+        return self._app.finalize_block(request)
+
+    def _commit(self, request: abci_pb.RequestCommit) -> Message:
+        try:
+            return self._app.commit(request)
+        finally:
+            self._app.lock.resume_clients()

@@ -125,8 +125,7 @@ def _run(
     configure_logs("warning", settings.log.format)
     # CometBFT's files are synced, but an app that has lost blocks is only sent them again.
     with Node(home, settings, sync=False) as node:
-        feed = RunFeed(click.echo, as_json=as_json)
-        node.app.listeners.append(feed.observe)
+        feed = RunFeed(node.app, click.echo, as_json=as_json)
         running = DevNode(node, chain, block_time)
         if comet:
             rpc = moved(f"127.0.0.1:{_DEFAULT_RPC_PORT}", rpc_port)

@@ -3,8 +3,7 @@
 import signal
 import subprocess
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
@@ -104,17 +103,13 @@ class Ending:
             raise reason
         return reason
 
-    @contextmanager
-    def on_signals(self) -> Iterator[None]:
+    def heed_signals(self) -> None:
+        """For good, since `make` and `timeout` send a second signal while the node stops."""
+
         def handle(number: int, _: FrameType | None) -> None:
             self.stop(f"received {signal.Signals(number).name}")
 
-        numbers = [signal.SIGINT, signal.SIGTERM]
+        signal.signal(signal.SIGINT, handle)
+        signal.signal(signal.SIGTERM, handle)
         if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As nohup leaves it.
-            numbers.append(signal.SIGHUP)
-        previous = {number: signal.signal(number, handle) for number in numbers}
-        try:
-            yield
-        finally:
-            for number, handler in previous.items():
-                signal.signal(number, handler)
+            signal.signal(signal.SIGHUP, handle)

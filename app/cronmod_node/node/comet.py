@@ -19,8 +19,12 @@ GRACE_SECONDS = 10
 _LOG_LINE = re.compile(r"([DIE])\[[\d|:.-]+\] (.*)", re.DOTALL)
 _LEVELS = {"D": logging.DEBUG, "I": logging.INFO, "E": logging.ERROR}
 _LAST_WORDS = ("ERROR: ", "panic: ", "fatal error: ")
-# After this, CometBFT's process and RPC stay up, but it makes no more blocks.
-_CONSENSUS_FAILURE = "CONSENSUS FAILURE!!!"
+# After these, CometBFT's process and RPC stay up, but it makes no more blocks. Block sync checks
+# a block's signatures before its hashes, so no peer can cause the second.
+_STUCK = re.compile(
+    r"CONSENSUS FAILURE!!!|Error in validation module=blocksync height=\d+ hash=\w+ "
+    r'err="wrong Block\.Header\.(AppHash|LastResultsHash)'
+)
 _MAX_CAUSE_BYTES = 600
 
 _WRONG_HASH = (
@@ -89,7 +93,7 @@ class Comet:
         if level == logging.ERROR and not self._has_last_words:
             self._has_last_words = text.startswith(_LAST_WORDS)
             self._last_error = text.partition(" stack=")[0]
-        if match and text.startswith(_CONSENSUS_FAILURE):
+        if match and _STUCK.match(text):
             self._is_stuck = True
             self._fail("CometBFT stopped making blocks")
 

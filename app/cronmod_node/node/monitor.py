@@ -15,6 +15,7 @@ from starlette.routing import Route
 
 from cronmod.engine.monitoring import RunMetrics
 from cronmod.engine.stage_book import StageReport
+from cronmod.jobs import state as jobs
 from cronmod.schedules import state as schedules
 from cronmod.sdk.times import SECOND, format_time
 from cronmod_node.abci.address import Address
@@ -99,6 +100,7 @@ class Monitor(Collector):
         if self._state:
             ctx = chain.open_context(self._state)
             yield gauge("schedule_count", "Registered schedules.", schedules.COUNT.get(ctx))
+            yield gauge("cronmod_job_count", "Registered jobs.", jobs.COUNT.get(ctx))
             yield gauge("cronmod_height", "The last committed block.", ctx.height)
             yield gauge("cronmod_block_time_seconds", "That block's time.", ctx.time_ns / SECOND)
 

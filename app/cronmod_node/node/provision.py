@@ -11,10 +11,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cronmod.sdk.errors import printable
 from cronmod_node.abci.address import Address
 from cronmod_node.errors import UserError
-from cronmod_node.files import write_atomically
+from cronmod_node.files import read_toml, write_atomically
 from cronmod_node.genesis import Validator
 from cronmod_node.node.home import Home
-from cronmod_node.node.settings import Settings, read_toml, render_settings, toml_line
+from cronmod_node.node.settings import Settings, render_settings, toml_line
 
 DEFAULT_RPC = "127.0.0.1:26657"
 VALIDATOR_POWER = 10

@@ -7,8 +7,10 @@ from collections.abc import Callable
 from threading import Event, Lock, Thread
 
 from cronmod.engine.runs import OUTCOME_WORDS, Run
+from cronmod.jobs import state as jobs
 from cronmod.sdk.times import SECOND, format_time
-from cronmod_node.app import CommittedBlock
+from cronmod_node.app import App, CommittedBlock
+from cronmod_node.modules import chain
 from cronmod_node.node.logs import one_line
 from cronmod_node.node.monitor import stage_reports
 
@@ -19,7 +21,8 @@ _PERIOD_SECONDS = 0.05
 class RunFeed:
     """It prints from a thread of its own, so a terminal that is not reading stops no block."""
 
-    def __init__(self, show: Callable[[str], None], *, as_json: bool) -> None:
+    def __init__(self, app: App, show: Callable[[str], None], *, as_json: bool) -> None:
+        self._app = app
         self._show = show
         self._as_json = as_json
         self._lock = Lock()
@@ -27,8 +30,9 @@ class RunFeed:
         self._room = MAX_LINES_PER_SECOND
         self._unshown: Counter[str] = Counter()
         self._stopping = Event()
+        app.listeners.append(self._observe)
 
-    def observe(self, block: CommittedBlock) -> None:
+    def _observe(self, block: CommittedBlock) -> None:
         with self._lock:
             for report in stage_reports(block):
                 shown = report.runs[: self._room]
@@ -64,8 +68,15 @@ class RunFeed:
         if self._as_json:
             entry = {"height": run.height, "time": when, kind: name, "outcome": outcome}
             return json.dumps(entry | {"gas_used": run.gas_used, "reason": reason})
+        if kind == "job":
+            name += self._job_name(int(name), run.height)
         line = f"block {run.height:<5} {when}  {kind} {name}: {outcome.replace('_', ' ')}"
         return one_line(f"{line}, {run.gas_used:,} gas{reason and ': '}{reason}")
+
+    def _job_name(self, job_id: int, height: int) -> str:
+        """A job that ended with this run has none any more."""
+        job = jobs.peek(chain.open_context(self._app.database.at(height)), job_id)
+        return f" ({job.definition.name})" if job else ""
 
     def _summary(self) -> str:
         if self._as_json:

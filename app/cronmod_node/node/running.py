@@ -120,7 +120,7 @@ class Node:
     def heed_signals(self) -> None:
         """Until now a signal ends the process at once, however long genesis takes to import."""
         end_start_up()
-        self.parts.enter_context(self.ending.on_signals())
+        self.ending.heed_signals()
 
     def log_blocks(self) -> None:
         self.app.listeners.append(_log_block)

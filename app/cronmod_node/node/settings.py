@@ -1,6 +1,5 @@
 """app.toml: each setting with its default and its description, read strictly."""
 
-import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -14,6 +13,7 @@ from cronmod.sdk.errors import ChainError, quoted
 from cronmod_node.abci.address import Address
 from cronmod_node.app import DEFAULT_QUERY_GAS
 from cronmod_node.errors import UserError
+from cronmod_node.files import read_toml
 from cronmod_node.gas_price import GasPrice
 from cronmod_node.store.database import DEFAULT_CACHE_BYTES
 
@@ -111,15 +111,6 @@ _FORMATS: dict[str, Callable[[str], object]] = {
     "abci.address": lambda text: Address.parse(text, allow_unix=True),
     **dict.fromkeys(("grpc.address", "api.address", "monitoring.address"), Address.parse),
 }
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise UserError(f"{path} is not UTF-8 text; save it as UTF-8") from None
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{path} is not valid TOML: {error}") from None
 
 
 def load_settings(path: Path) -> Settings:

@@ -110,7 +110,8 @@ def run_testnet(homes: Sequence[Home], show: Callable[[str], None]) -> None:
     def relay(name: str, line: str) -> None:
         show(f"{name} | {line}")
 
-    with ending.on_signals(), ExitStack() as stops:
+    ending.heed_signals()
+    with ExitStack() as stops:
         children = []
         for home in homes:
             name = home.root.name
