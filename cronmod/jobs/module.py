@@ -42,9 +42,6 @@ class Jobs(Module[cronmod_pb.JobGenesisState]):
     def run_stage(self, ctx: Context, stage: Stage, log: EventLog) -> None:
         self._runner.run_stage(ctx, stage, log)
 
-    def count(self, ctx: Context) -> int:
-        return state.COUNT.get(ctx)
-
     def next_due(self, ctx: Context) -> tuple[int | None, int | None]:
         """The soonest height, and the soonest time, at which a job needs a block.
 

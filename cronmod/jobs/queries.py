@@ -86,7 +86,7 @@ class Queries:
     def job_runs(self, ctx: Context, request: pb.QueryJobRunsRequest) -> pb.QueryJobRunsResponse:
         job = _live_or_ended(ctx, request)
         last_run = job.progress.last_run
-        runs = state.HISTORY.recent_on_wire(ctx.store, state.history_key(job), last_run)
+        runs = state.HISTORY.recent_on_wire(ctx.store, state.history_key(job.id), last_run)
         return pb.QueryJobRunsResponse(runs=runs)
 
     def quote(self, ctx: Context, request: pb.QueryQuoteRequest) -> pb.QueryQuoteResponse:

@@ -39,6 +39,7 @@ IDS_BY_NAME = Map(_SCHEMA.index_prefix(9), BYTES, U64)
 QUEUES = [DueIndex(_SCHEMA.index_prefix(32 + number)) for number in range(ENDING_QUEUE + 1)]
 
 HISTORY = RunHistory(_SCHEMA.history_prefix(10))
+history_key = U64.encode
 # Fixed numbers of slots, by id and by the first bytes of the job's address.
 _ENDED = Map(_SCHEMA.history_prefix(11), U64, record(Job))
 _ENDED_IDS = Map(_SCHEMA.history_prefix(12), BYTES, U64)
@@ -147,7 +148,7 @@ def remove(ctx: Context, job: Job) -> None:
     _note_change(ctx, job)
     slot = job.id % ENDED_JOBS_KEPT
     if (older := _ENDED.peek(ctx, slot)) and older.id != job.id:
-        HISTORY.forget(ctx.store, history_key(older), older.progress.last_run)
+        HISTORY.forget(ctx.store, history_key(older.id), older.progress.last_run)
     _ENDED.poke(ctx, slot, job)
     _ENDED_IDS.poke(ctx, job.definition.address[:3], job.id)
     if older and _ENDED_IDS.peek(ctx, older.definition.address[:3]) == older.id != job.id:
@@ -161,10 +162,6 @@ def recall(ctx: Context, job_id: int, address: bytes) -> Job | None:
     return (
         job if job and job.id == wanted and (job_id or job.definition.address == address) else None
     )
-
-
-def history_key(job: Job) -> bytes:
-    return job.id.to_bytes(8)
 
 
 def _index_names(ctx: Context, job: Job, job_id: int | None) -> None:

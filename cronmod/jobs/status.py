@@ -37,7 +37,7 @@ def job_status(ctx: Context, bank: Bank, job: Job, *, in_outline: bool) -> cronm
     grid, now = spec.grid, spec.grid.now(ctx)
     wire = job_to_wire(ctx, job, state.load_funding(ctx, job.id), in_outline=in_outline)
     recent = state.HISTORY.recent(
-        ctx.store, state.history_key(job), progress.last_run, OUTCOMES_LISTED
+        ctx.store, state.history_key(job.id), progress.last_run, OUTCOMES_LISTED
     )
     if reason := recent[0][1] if recent else "":
         wire.last_run.reason = reason
@@ -45,7 +45,8 @@ def job_status(ctx: Context, bank: Bank, job: Job, *, in_outline: bool) -> cronm
     ticks = tick_counts(progress)
     ticks.waiting = grid.count(progress.next_tick, now)
     ticks.elapsed = ticks.waiting + sum(getattr(ticks, name) for name in TICK_COUNTS)
-    is_waiting = progress.state in (ACTIVE, PAUSED) and job.entry()[2] <= now
+    is_due = ticks.waiting > 0 or job.entry()[2] <= now
+    is_waiting = is_due and progress.state in (ACTIVE, PAUSED)
     runs_left = max(spec.max_runs - progress.runs, 0)
     upcoming = grid.upcoming(
         grid.advance(progress.next_tick, ticks.waiting),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from struct import Struct
 from typing import Generic, TypeVar
 
 import msgspec
@@ -41,7 +42,7 @@ class Codec(Generic[V]):
 # `__bytes__` returns its argument as it is, several times faster than `bytes` does.
 BYTES: Codec[bytes] = Codec(bytes.__bytes__, bytes.__bytes__)
 TEXT: Codec[str] = Codec(str.encode, bytes.decode)
-U64: Codec[int] = Codec(lambda number: number.to_bytes(8), int.from_bytes)
+U64: Codec[int] = Codec(Struct(">Q").pack, int.from_bytes)
 AMOUNT: Codec[int] = Codec(b"%d".__mod__, int)
 # For sets. The proof format cannot prove an empty value.
 PRESENT: Codec[bool] = Codec(lambda _: b"\1", bool)

@@ -200,6 +200,15 @@ def test_a_paused_job_costs_blocks_nothing_and_ends_with_its_last_tick(chain, co
     assert (job.state, tally(job)) == (JobState.ENDED, {"paused": 1440, "elapsed": 1440})
 
 
+def test_a_replay_serves_one_old_tick_a_block_and_shows_the_rest_as_waiting(chain, counter):
+    job = create(chain, Every(MINUTE), increment(counter), missed_ticks=replay(3))
+    chain.warp(minutes=5)
+    assert tally(job) == {"succeeded": 1, "skipped": 2, "waiting": 2, "elapsed": 5}
+    assert "waits for its turn" in job.explanation
+    chain.advance(3)
+    assert tally(job) == {"succeeded": 3, "skipped": 2, "elapsed": 5}
+
+
 def test_a_tolerance_is_exact(chain, counter):
     job = create(chain, Every(MINUTE), increment(counter), missed_ticks=skip(timedelta(seconds=5)))
     start = chain.time_ns

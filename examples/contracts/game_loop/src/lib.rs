@@ -28,9 +28,14 @@ pub enum ExecuteMsg {
     Join {},
     Leave {},
     /// For the job alone.
-    Tick { elapsed_ms: u64 },
+    Tick {
+        elapsed_ms: u64,
+    },
     /// For the job alone.
-    Score { player: Addr, elapsed_ms: u64 },
+    Score {
+        player: Addr,
+        elapsed_ms: u64,
+    },
 }
 
 #[derive(Deserialize)]
@@ -115,7 +120,9 @@ pub fn query(deps: Deps, _: Env, msg: QueryMsg) -> StdResult<Binary> {
 impl Game {
     fn join(&mut self, env: &Env, player: Addr) -> StdResult<CosmosMsg> {
         if self.seat(&player).is_ok() {
-            return Err(StdError::generic_err(format!("{player} is already playing")));
+            return Err(StdError::generic_err(format!(
+                "{player} is already playing"
+            )));
         }
         if self.players.len() == MAX_PLAYERS {
             return Err(StdError::generic_err("the game is full"));
