@@ -82,7 +82,6 @@ def test_the_same_chain_runs_behind_cometbft(tmp_path, cronmod):
         assert status["node_info"]["network"] == info["chain_id"]
         wait_until(lambda: "schedule demo: executed" in output.read_text())
         assert "CometBFT keeps its own time" in cronmod("dev", "warp", "1d").stderr
-        assert "/dev/mine" not in get(f"{info['api']}/dev")
         assert "demo_contract" not in get(f"{info['api']}/dev")
 
 

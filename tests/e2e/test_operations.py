@@ -8,6 +8,7 @@ from itertools import product
 
 import pytest
 
+from cronmod import __version__
 from cronmod.proto import wasm_pb
 from cronmod.sdk.module import Stage
 from cronmod_node.client import EveryBlocks, Priority, RefusedError, call, messages
@@ -32,8 +33,9 @@ def fails_with(node, *arguments):
     return node.log(since_start=True).splitlines()[-1]
 
 
-def test_halt_export_roll_back_and_go_on(tmp_path):
-    with comet_node(tmp_path, start=False) as node:
+def test_halt_export_roll_back_and_go_on_with_few_blocks_kept(tmp_path):
+    settings = {"min-retain-blocks": 1, "state-sync.snapshot-interval": 0}
+    with comet_node(tmp_path, settings=settings, start=False) as node:
         node.launch("--halt-height", "10")
         assert node.wait_for_exit() == 0
         assert not is_running(node.comet_pid())
@@ -50,12 +52,14 @@ def test_halt_export_roll_back_and_go_on(tmp_path):
         node.wait_for_height(12)
         assert f"app_hash={hashes[10]}" in node.log(since_start=True)
         check_every_run_happened_once(node)
+        assert int(node.comet("status")["sync_info"]["earliest_block_height"]) >= 10
 
         node.run("export", "--output-document", exported := tmp_path / "exported.json")
         genesis = Genesis.load(exported)
         database = Database(tmp_path / "imported", sync=False)
         app_hash = database.stage(genesis.validate().store.changes()).app_hash
         database.close()
+        node.wait_for_height(genesis.initial_height)
         assert app_hash.hex().upper() == node.app_hashes()[genesis.initial_height - 1]
         assert "stop it first" in node.run("rollback", check=False).stderr
 
@@ -74,7 +78,7 @@ def test_a_failed_write_commits_nothing_and_the_node_resumes(tmp_path):
         assert "File too large" in cause
 
         node.start()
-        assert f"started version=0.1.0 height={height} " in node.log(since_start=True)
+        assert f"started version={__version__} height={height} " in node.log(since_start=True)
         node.wait_for_height(height + 5)
         check_every_run_happened_once(node)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.contracts import wasm
-from tests.support.nodes import comet_node
+from tests.support.nodes import comet_node, get
 
 INCREMENT = {"increment": {}}
 
@@ -53,5 +53,6 @@ def test_schedules_run_change_end_and_survive_a_kill(tmp_path, transport):
         assert '\nschedule_executions_count{schedule_name="slow",success="true"} ' in metrics
         assert "\nexecute_ready_schedules_bucket{" in metrics
 
+        assert "demo_contract" not in get(f"{node.api}/dev")
         assert node.stop() == 0
         assert "received SIGTERM" in node.log()

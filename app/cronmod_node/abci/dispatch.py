@@ -30,8 +30,10 @@ class Dispatch:
         on_failure: Callable[[str, Exception], None],
         *,
         init_chain: Callable[[abci_pb.RequestInitChain], abci_pb.ResponseInitChain] | None = None,
+        retained_blocks: int = 0,
     ) -> None:
         self._app = app
+        self._retained_blocks = retained_blocks
         self._on_failure = on_failure
         self._is_stopped = False
         verdict = abci_pb.ResponseVerifyVoteExtension
@@ -85,6 +87,9 @@ class Dispatch:
 
     def _commit(self, request: abci_pb.RequestCommit) -> Message:
         try:
-            return self._app.commit(request)
+            response = self._app.commit(request)
         finally:
             self._app.lock.resume_clients()
+        if self._retained_blocks:
+            response.retain_height = max(self._app.head.height - self._retained_blocks + 1, 0)
+        return response

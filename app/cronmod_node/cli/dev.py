@@ -64,6 +64,8 @@ def dev(ctx: click.Context, /, home: Path | None, **options: Any) -> None:
         return
     if not options["comet"] and (options["rpc_port"] is not None or options["transport"]):
         raise click.UsageError("--rpc-port and --transport need --comet")
+    if options["comet"] and not options["block_time"]:
+        raise click.UsageError("CometBFT makes no blocks on demand; give a --block-time above 0")
     with ExitStack() as cleanup:
         root = home or Path(cleanup.enter_context(TemporaryDirectory(prefix="cronmod-dev-")))
         _run(Home(root), is_kept=home is not None, **options)

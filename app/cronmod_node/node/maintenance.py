@@ -26,7 +26,7 @@ def export_genesis(home: Home) -> Genesis:
         with home.locked():
             return _export(home, home.database)
     except HomeInUseError:
-        with _live_copy(home) as copy:
+        with live_copy(home) as copy:
             return _export(home, copy)
 
 
@@ -78,7 +78,7 @@ def _export(home: Home, path: Path) -> Genesis:
 
 
 @contextmanager
-def _live_copy(home: Home) -> Iterator[Path]:
+def live_copy(home: Home) -> Iterator[Path]:
     """LevelDB admits one process. A copy is whole if its manifest stood still while it was made.
 
     The manifest names tables, which never change, and logs, any prefix of which is a past state.
@@ -102,12 +102,13 @@ def _manifest_sizes(database: Path) -> dict[Path, int]:
 
 
 def _mirror(source: Path, copy: Path) -> None:
-    """Files only grow, so one that has its size already is complete."""
+    """A table that an earlier attempt copied whole is not copied again."""
     names = {path.name for path in source.iterdir()} - {"LOCK"}
     for path in copy.iterdir():
         if path.name not in names:
             path.unlink()
     for name in names:
         original, duplicate = source / name, copy / name
-        if not duplicate.exists() or duplicate.stat().st_size != original.stat().st_size:
+        is_table = duplicate.suffix == ".ldb" and duplicate.exists()
+        if not is_table or duplicate.stat().st_size != original.stat().st_size:
             shutil.copyfile(original, duplicate)

@@ -95,6 +95,7 @@ class Node:
             state_sync,
             self.fail,
             init_chain=genesis.init_chain if genesis else None,
+            retained_blocks=self.settings.retained_blocks,
         )
         address = (
             self._private_socket() if supervise else Address.parse(abci.address, allow_unix=True)

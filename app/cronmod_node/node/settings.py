@@ -97,6 +97,9 @@ class Settings(Section):
         int, _about("Gas for one query. It bounds how long a query can hold up a block.", 1)
     ] = DEFAULT_QUERY_GAS
     halt_height: Annotated[int, _about("Stop once this block is committed. 0 never stops.", 0)] = 0
+    min_retain_blocks: Annotated[
+        int, _about("CometBFT may delete all but this many blocks. 0 keeps every one.", 0)
+    ] = 0
     abci: Abci = field(default_factory=Abci)
     grpc: Grpc = field(default_factory=Grpc)
     api: Api = field(default_factory=Api)
@@ -104,6 +107,12 @@ class Settings(Section):
     storage: Storage = field(default_factory=Storage)
     state_sync: StateSync = field(default_factory=StateSync)
     log: Log = field(default_factory=Log)
+
+    @property
+    def retained_blocks(self) -> int:
+        """A node that starts from one of our snapshots needs the blocks since. Rollback needs 2."""
+        since_snapshots = self.state_sync.snapshot_interval * self.state_sync.snapshot_keep_recent
+        return self.min_retain_blocks and max(self.min_retain_blocks, since_snapshots + 1, 2)
 
 
 _FORMATS: dict[str, Callable[[str], object]] = {
