@@ -42,6 +42,8 @@ class Gateway:
 
     def __init__(self, app: App, backend: Backend, *, halt_height: int = 0) -> None:
         self._app = app
+        # Servers call it from their one accepting thread, so that they rest during a block.
+        self.give_way = app.lock.give_way
         self._handlers: dict[str, _Handler] = {}
         # Every method, by gRPC path.
         self.methods: dict[str, MethodDescriptor] = {

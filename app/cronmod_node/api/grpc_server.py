@@ -70,12 +70,14 @@ def serve_grpc(gateway: Gateway, address: str) -> GrpcServer:
 
 class _Methods(grpc.GenericRpcHandler):
     def __init__(self, gateway: Gateway) -> None:
+        self._give_way = gateway.give_way
         self._handlers: dict[str, grpc.RpcMethodHandler[Any, Any]] = {
             path: grpc.unary_unary_rpc_method_handler(partial(_answer, gateway, path))
             for path in gateway.methods
         }
 
     def service(self, details: grpc.HandlerCallDetails) -> "grpc.RpcMethodHandler[Any, Any] | None":
+        self._give_way()
         return self._handlers.get(details.method)
 
 
@@ -86,6 +88,7 @@ def _answer(gateway: Gateway, path: str, request: bytes, context: grpc.ServicerC
     except ChainError as error:
         context.set_trailing_metadata(((ERROR_HEADER, identity_of(error)),))
         context.abort(grpc.StatusCode[status_of(error).name], message_of(error))
+    gateway.give_way()
     context.send_initial_metadata(((HEIGHT_HEADER, str(height)),))
     return response
 

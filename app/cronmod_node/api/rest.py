@@ -47,6 +47,7 @@ class RestApp:
         self._in_flight = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        self._gateway.give_way()
         self._in_flight += 1
         try:
             await self._serve(scope, receive, send)
@@ -66,6 +67,7 @@ class RestApp:
         height = headers.get(HEIGHT_HEADER.encode(), b"").decode("latin-1")
         answer = partial(self._answer, *found, query, body, height)
         reply = await asyncio.get_running_loop().run_in_executor(self._workers, answer)
+        self._gateway.give_way()
         return await _send(reply, send)
 
     def _admit(self, scope: Scope) -> None:
