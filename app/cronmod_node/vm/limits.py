@@ -22,7 +22,7 @@ PAGE_BYTES = 64 * KIB
 MAX_PAGES = 512
 # Wasm memory cannot shrink, so an instance starts with this many pages more than it can see. One
 # that stays within them can be used again. Loads and stores there do not trap, on any node.
-SPARE_PAGES = 4
+SPARE_PAGES = 8
 
 MAX_KEY_BYTES = 64 * KIB
 MAX_VALUE_BYTES = 128 * KIB
