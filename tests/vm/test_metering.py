@@ -167,7 +167,7 @@ def test_pages_cost_gas_only_beyond_the_spare_ones():
         subject.call()
         return subject.vm.last_call_gas.surcharge // prices.VM_GAS_PER_SDK_GAS
 
-    assert [price(pages) for pages in (4, 5, 6, 496)] == [0, 1750, 2000, 0]
+    assert [price(pages) for pages in (8, 9, 10, 496)] == [0, 1750, 2000, 0]
 
 
 def test_bulk_memory_is_charged_by_size():
