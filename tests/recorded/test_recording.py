@@ -63,14 +63,6 @@ def test_the_stored_database_exports_the_same_chain(stored):
 
 
 def test_the_stored_database_keeps_its_run_history(stored, tmp_path):
-    def history(replica):
-        chain = Queries(replica)
-        entries = [*chain.schedules(), *chain.jobs()]
-        runs = [run.wire for entry in entries for run in entry.runs()]
-        for run in runs:
-            run.reason = "given" if run.reason else ""  # An error may be reworded.
-        return runs
-
     with closing(Replica(tmp_path / "replayed", read_genesis(tmp_path))) as replayed:
         follow(replayed, CHAIN[:STORED_HEIGHT])
-        assert history(stored) == history(replayed) != []
+        assert Queries(stored).past_runs() == Queries(replayed).past_runs() != []

@@ -100,3 +100,13 @@ class Queries(Session):
             return self._replica.app.route_query(path, request, height)[0]
         except ChainError as error:
             raise RefusedError(error.codespace, error.code, str(error)) from error
+
+    def past_runs(self):
+        """Of every schedule and job, less the words of errors, which state does not hold."""
+        found = []
+        for kind, entries in ("schedule", self.schedules()), ("job", self.jobs()):
+            for number, entry in enumerate(entries):
+                for run in entry.runs():
+                    run.wire.ClearField("reason")
+                    found.append((kind, number, run.wire.SerializeToString()))
+        return found

@@ -102,6 +102,9 @@ class Simulator:
         # Its indexes are the ones that get rebuilt, and the app hash does not cover them.
         check_invariants(self.troubled.app)
         _check_schedules(self.troubled.app)
+        if trouble in ("rollbacks", "exports and imports", "snapshot restores"):
+            # Its history may have gaps, but nothing that did not happen.
+            assert set(Queries(self.troubled).past_runs()) <= set(self._chain.past_runs())
         return block, expected
 
     def _disturb(self, trouble, block):

@@ -12,6 +12,16 @@ from tests.soak.records import block_results, header_app_hashes
 from tests.support.nodes import Network
 
 SNAPSHOT_INTERVAL = 10
+_SNAPSHOTS = {
+    "state-sync.snapshot-interval": SNAPSHOT_INTERVAL,
+    "state-sync.snapshot-keep-recent": 100,
+}
+# Each turn of a validator that is down costs these waits.
+_SHORT_ROUNDS = {
+    "consensus.timeout_propose": "700ms",
+    "consensus.timeout_prevote": "100ms",
+    "consensus.timeout_precommit": "100ms",
+}
 _COUNTED_EVENTS = ("schedule_executed", "job_executed", "job_failed", "active_proposal")
 # These zones and locales need no files. With PYTHONUTF8=0, text in the C locale is ASCII.
 ENVIRONMENTS = (
@@ -35,11 +45,7 @@ def run_network(directory, blocks, seed):
         first, *_, victim = validators = list(network.nodes)
         for node, environment, settings in zip(validators, ENVIRONMENTS, SETTINGS, strict=True):
             node.environment |= environment
-            snapshots = {
-                "state-sync.snapshot-interval": SNAPSHOT_INTERVAL,
-                "state-sync.snapshot-keep-recent": 100,
-            }
-            node.configure(settings | snapshots)
+            node.configure(settings | _SNAPSHOTS, _SHORT_ROUNDS)
         network.start()
         with first.client() as client:
             load = _Load(first, client, Traffic(Random(seed), client, *casts))
