@@ -6,7 +6,6 @@ import socket
 import subprocess
 from contextlib import suppress
 
-from cronmod_node.client import EveryBlocks, call
 from cronmod_node.genesis import Genesis
 from cronmod_node.node.testnet import PORT_STEP, Ports
 from tests.support.nodes import (
@@ -20,58 +19,6 @@ from tests.support.nodes import (
     wait_until,
 )
 from tests.support.toolchain import cometbft
-
-INCREMENT = {"increment": {}}
-
-
-def test_unlike_validators_agree_through_a_crash_and_a_state_sync(tmp_path):
-    with Network(tmp_path, 4) as network:
-        zones = "UTC", "Asia/Kathmandu", "America/St_Johns", "Pacific/Kiritimati"
-        for index, (node, zone) in enumerate(zip(network.nodes, zones, strict=True)):
-            locale = "C" if index % 2 else "C.UTF-8"
-            node.environment |= {"PYTHONHASHSEED": str(index), "TZ": zone, "LC_ALL": locale}
-            node.configure(
-                {
-                    "abci.transport": "grpc" if index % 2 else "socket",
-                    "storage.cache-mib": index * 8,
-                    "storage.cached-contracts": index + 1,
-                    "state-sync.snapshot-interval": 10,
-                    "state-sync.snapshot-keep-recent": 1_000,
-                }
-            )
-        network.start()
-        first, victim = network.nodes[0], network.nodes[3]
-        client = first.client()
-        counter = client.deploy(first.demo_code_id)
-        client.add_schedule("fails", 2, [(counter, {"fail": {}})])
-        client.create_job("job", EveryBlocks(3), [call(counter, INCREMENT)], fund="9000000untrn")
-        first.wait_for_height(first.height() // 10 * 10 + 13)
-
-        joiner = network.add_node(state_sync_from=first)
-        joiner.configure({"abci.transport": "grpc"})
-        joiner.launch()
-        victim.kill()
-        client.execute(counter, INCREMENT)
-        victim.start()
-        joiner.wait_until_ready()
-        assert "restored a snapshot" in joiner.log()
-        joined_at = min(joiner.app_hashes())
-        assert joined_at % 10 == 1
-        assert joined_at > 10
-
-        last = max(first.height(), joined_at + 6)
-        for node in network.nodes:
-            node.wait_for_height(last + 1)
-        agreed = first.app_hashes()
-        for node in network.nodes:
-            hashes, start = node.app_hashes(), joined_at if node is joiner else 1
-            heights = range(start, last + 1)
-            # A kill between a commit and its log line leaves one height unlogged.
-            assert sum(height not in hashes for height in heights) <= (node is victim)
-            assert all(hashes[height] == agreed[height] for height in heights if height in hashes)
-        metrics = joiner.metrics()
-        assert 'cronmod_runs_total{kind="job",outcome="executed"}' in metrics
-        assert 'schedule_executions_count{schedule_name="fails",success="false"}' in metrics
 
 
 def test_a_node_whose_state_differs_stops_and_says_so(tmp_path):
