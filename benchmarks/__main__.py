@@ -6,7 +6,16 @@ import sys
 
 import click
 
-from benchmarks import breadth, cron_evaluator, gas_prices, million, scaling, versus, whole_node
+from benchmarks import (
+    breadth,
+    cron_evaluator,
+    gas_prices,
+    million,
+    scaling,
+    versus,
+    web_page,
+    whole_node,
+)
 from benchmarks.workloads import WORKLOADS
 
 PARTS = {
@@ -15,8 +24,10 @@ PARTS = {
     "cron": cron_evaluator.run,
     "gas": lambda: print("", *gas_prices.measure().lines(), sep="\n"),
     "breadth": breadth.run,
+    "web": web_page.run,
     "million": million.run,
     "node": whole_node.run,
+    "flood": whole_node.run_floods,
 }
 USUAL_PARTS = ("versus", "scaling", "cron", "gas", "breadth")
 
@@ -26,7 +37,7 @@ USUAL_PARTS = ("versus", "scaling", "cron", "gas", "breadth")
 def main(names):
     """Run parts of the benchmark, or single workloads beside the Go stack.
 
-    With no name, run all but the two long parts, `million` and `node`.
+    With no name, run all but the long parts: web, million, node and flood.
     """
     # Users' commands start from cached bytecode, so those that are timed here must too.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

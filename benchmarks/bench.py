@@ -1,6 +1,7 @@
 """A chain on disk with a workload's accounts and contracts, and the balances that are expected."""
 
 import json
+from base64 import urlsafe_b64encode
 from collections import Counter
 from hashlib import sha256
 
@@ -48,8 +49,17 @@ def transfer(to, amount):
     return f'{{"transfer":{{"recipient":"{to}","amount":"{amount}"}}}}'
 
 
+def _asking_balance(owner):
+    return f'{{"balance":{{"address":"{owner}"}}}}'.encode()
+
+
+def balance_path(contract, owner):
+    query = urlsafe_b64encode(_asking_balance(owner)).decode()
+    return f"/cosmwasm/wasm/v1/contract/{contract}/smart/{query}"
+
+
 def balance_query(contract, owner):
-    query = f'{{"balance":{{"address":"{owner}"}}}}'.encode()
+    query = _asking_balance(owner)
     return wasm_pb.QuerySmartContractStateRequest(
         address=contract, query_data=query
     ).SerializeToString()

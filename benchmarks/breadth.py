@@ -1,7 +1,6 @@
 """Each feature through each interface, on a usual chain and on one ten times its size."""
 
 import json
-from base64 import b64encode
 from collections import defaultdict
 from datetime import timedelta
 from functools import partial
@@ -10,7 +9,7 @@ from subprocess import check_output
 
 import urllib3
 
-from benchmarks.bench import GENESIS_TIME, balance_query, recipient, variant
+from benchmarks.bench import GENESIS_TIME, balance_path, balance_query, recipient, variant
 from benchmarks.measure import median_ms, scratch_directory
 from benchmarks.population import ALICE, Population
 from benchmarks.report import Table
@@ -38,13 +37,12 @@ def population(scale):
 def requests(people):
     """Each query as a message, and as a REST path. Those under POST take the message as JSON."""
     smart = wasm_pb.QuerySmartContractStateRequest.FromString(balance_query(people.token, ALICE))
-    encoded = b64encode(smart.query_data, b"-_").decode()
     return {
         "balances": (
             bank_pb.QueryAllBalancesRequest(address=ALICE),
             f"GET /cosmos/bank/v1beta1/balances/{ALICE}",
         ),
-        "smart query": (smart, f"GET /cosmwasm/wasm/v1/contract/{people.token}/smart/{encoded}"),
+        "smart query": (smart, f"GET {balance_path(people.token, ALICE)}"),
         "100 schedules": (cron_pb.QuerySchedulesRequest(), "GET /neutron/cron/schedule"),
         "100 schedule statuses": (
             cronmod_pb.QueryScheduleStatusesRequest(),

@@ -6,12 +6,13 @@ import time
 from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
-from statistics import median, quantiles
+from statistics import median
 
 import urllib3
 
-from benchmarks.bench import SMART_QUERY, balance_query
+from benchmarks.bench import SMART_QUERY, balance_path, balance_query
 from benchmarks.measure import memory_mib, scratch_directory
 from benchmarks.population import ALICE, Population
 from benchmarks.report import Table
@@ -23,7 +24,7 @@ JOBS = 1_000
 TXS_PER_SECOND = 500
 TXS_PER_REQUEST = 10  # CometBFT's limit on a batch.
 FLOODING_THREADS = 8
-WARM_UP_SECONDS = 10
+WARM_UP_BLOCKS = 5
 
 
 def send_transfers(rpc, people):
@@ -41,17 +42,23 @@ def send_transfers(rpc, people):
         time.sleep(max(started + sequence + 1 - time.monotonic(), 0))
 
 
-def flood(grpc, token, answered):
-    request = balance_query(token, ALICE)
+def ask_over_grpc(node, token):
+    return partial(Client(node.grpc).call, SMART_QUERY, balance_query(token, ALICE))
 
-    def ask(_):
-        client = Client(grpc)
-        while True:
-            client.call(SMART_QUERY, request)
+
+def ask_over_rest(node, token):
+    url = node.api + balance_path(token, ALICE)
+    return partial(urllib3.PoolManager().request, "GET", url)
+
+
+def flood(connect, answered):
+    def keep_asking(_):
+        ask = connect()
+        while ask():
             answered.value += 1
 
     with ThreadPoolExecutor(FLOODING_THREADS) as threads:
-        list(threads.map(ask, range(FLOODING_THREADS)))
+        list(threads.map(keep_asking, range(FLOODING_THREADS)))
 
 
 @contextmanager
@@ -67,45 +74,54 @@ def beside(function, *arguments):
 
 
 def watch(node, seconds):
-    """The figures of the blocks that the node logs in this time."""
+    """Each block that the node logs in this time: its transactions, runs and milliseconds."""
     start = len(node.log())
     time.sleep(seconds)
     blocks = re.findall(r"txs=(\d+) runs=(\d+) ms=([\d.]+)", node.log()[start:])
-    txs, runs, milliseconds = (
-        [float(cell) for cell in column] for column in zip(*blocks, strict=True)
-    )
-    return (
-        seconds / len(blocks),
-        sum(runs) / seconds,
-        sum(txs) / seconds,
-        median(milliseconds),
-        quantiles(milliseconds, n=100, method="inclusive")[-1],
-        memory_mib(node.process.pid),
-        memory_mib(node.comet_pid()),
-    )
+    return ([float(cell) for cell in column] for column in zip(*blocks, strict=True))
 
 
-def run(seconds=600):
-    table = Table(
-        f"{SCHEDULES:,} schedules and {JOBS:,} jobs due in every block, and {TXS_PER_SECOND} "
-        "transactions offered a second",
-        *("load", "s a block", "runs/s", "txs/s", "block ms", "p99 ms", "app MiB", "Comet MiB"),
-    )
-    people = Population(accounts=TXS_PER_SECOND, schedules=SCHEDULES, jobs=JOBS, period=1)
-    answered = multiprocessing.RawValue("q")
+@contextmanager
+def validator(people):
     with (
         scratch_directory() as directory,
         comet_node(directory, block_time="1s", edit_genesis=people) as node,
     ):
-        short = max(seconds // 20, 10)
-        time.sleep(WARM_UP_SECONDS)
-        table.add(f"runs alone, {short} s", *watch(node, short))
-        with beside(flood, node.grpc, people.token, answered):
-            figures = watch(node, short)
-        table.add(f"and {answered.value // short:,} queries/s, {short} s", *figures)
-        with beside(send_transfers, node.rpc, people):
-            table.add(f"runs and transactions, {seconds} s", *watch(node, seconds))
-        failures = re.findall(
-            r'(?:outcome="failed"|txs_total{success="false")} (\S+)', node.metrics()
-        )
-        assert not any(map(float, failures)), "runs or transactions failed"
+        node.wait_for_blocks(WARM_UP_BLOCKS)
+        yield node
+        failures = r'(?:outcome="failed"|txs_total{success="false")} (\S+)'
+        assert not any(map(float, re.findall(failures, node.metrics())))
+
+
+def run(minutes=10):
+    table = Table(
+        f"{SCHEDULES:,} schedules and {JOBS:,} jobs due in every block, and {TXS_PER_SECOND} "
+        "transactions offered a second",
+        *("minute", "s a block", "runs/s", "txs/s", "block ms", "worst ms", "app MiB", "Comet MiB"),
+        first_width=8,
+    )
+    people = Population(accounts=TXS_PER_SECOND, schedules=SCHEDULES, jobs=JOBS, period=1)
+    with validator(people) as node, beside(send_transfers, node.rpc, people):
+        for minute in range(1, minutes + 1):
+            txs, runs, milliseconds = watch(node, 60)
+            rates = 60 / len(runs), sum(runs) / 60, sum(txs) / 60
+            memory = memory_mib(node.process.pid), memory_mib(node.comet_pid())
+            table.add(str(minute), *rates, median(milliseconds), max(milliseconds), *memory)
+
+
+def run_floods(seconds=20):
+    table = Table(
+        f"Blocks while {FLOODING_THREADS} clients in a second process flood smart queries",
+        *("runs a block, and flood", "queries/s", "s a block", "block ms", "ratio"),
+    )
+    for schedules in (5, 100, 1_000):
+        people = Population(accounts=0, schedules=schedules, jobs=0, period=1)
+        with validator(people) as node:
+            *_, quiet = watch(node, seconds)
+            table.add(f"{schedules:,}, none", 0, seconds / len(quiet), median(quiet), 1.0)
+            for protocol, connect in (("gRPC", ask_over_grpc), ("REST", ask_over_rest)):
+                answered = multiprocessing.RawValue("q")
+                with beside(flood, partial(connect, node, people.token), answered):
+                    *_, flooded = watch(node, seconds)
+                figures = seconds / len(flooded), median(flooded), median(flooded) / median(quiet)
+                table.add(f"{schedules:,}, {protocol}", answered.value // seconds, *figures)

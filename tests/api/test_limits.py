@@ -12,9 +12,10 @@ import urllib3
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
 from cronmod.proto import comet_service_pb
+from cronmod_node.address import Address
 from cronmod_node.api import limits, serve_grpc, serve_rest
-from cronmod_node.api.listening import listen
 from cronmod_node.client import Client, RefusedError, UnreachableError
+from cronmod_node.errors import UserError
 from tests.api.served import Served
 
 PARAMS = "/neutron/cron/params"
@@ -144,7 +145,7 @@ def test_idle_reflection_streams_leave_room_for_queries(served):
 
 
 def test_replies_do_not_wait_for_acknowledgements():
-    with listen("127.0.0.1:0", "a test") as listener, ExitStack() as stack:
+    with Address("127.0.0.1").listen() as listener, ExitStack() as stack:
         stack.enter_context(socket.create_connection(listener.getsockname()))
         accepted = stack.enter_context(listener.accept()[0])
         assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
@@ -153,8 +154,8 @@ def test_replies_do_not_wait_for_acknowledgements():
 @pytest.mark.parametrize("serve", [serve_grpc, serve_rest])
 def test_a_port_in_use_or_a_bad_address_is_named(served, serve):
     for address in (served.grpc, served.api.removeprefix("http://")):
-        with pytest.raises(OSError, match=f"{address}: Address already in use"):
+        with pytest.raises(UserError, match=f"{address} is in use"):
             serve(served.gateway, address)
     for address in ("9090", "127.0.0.1:", "127.0.0.1:65536"):
-        with pytest.raises(OSError, match="expected host:port"):
+        with pytest.raises(UserError, match="is not an address such as"):
             serve(served.gateway, address)

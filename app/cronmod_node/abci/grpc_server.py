@@ -7,9 +7,9 @@ import grpc
 from google.protobuf.message import Message
 
 from cronmod.proto import POOL, abci_pb, message_class
-from cronmod_node.abci.address import Address
 from cronmod_node.abci.dispatch import Dispatch, StoppedError
 from cronmod_node.abci.framing import MAX_REQUEST_BYTES
+from cronmod_node.address import Address
 
 _SERVICE = POOL.FindServiceByName("tendermint.abci.ABCI")
 _METHOD_NAMES = {field.message_type: field.name for field in abci_pb.Request.DESCRIPTOR.fields}

@@ -9,9 +9,9 @@ from google.protobuf.message import DecodeError
 
 from cronmod.proto import abci_pb
 from cronmod.sdk.wire import varint
-from cronmod_node.abci.address import Address
 from cronmod_node.abci.dispatch import Dispatch, StoppedError
 from cronmod_node.abci.framing import FrameReader, FramingError, frame
+from cronmod_node.address import Address
 
 MAX_CONNECTIONS = 32
 _READ_BYTES = 64 << 10
@@ -52,8 +52,6 @@ class SocketServer:
     def _serve(self, connection: socket.socket) -> None:
         frames = FrameReader()
         try:
-            if connection.family != socket.AF_UNIX:
-                connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
             while data := connection.recv(_READ_BYTES):
                 if payloads := frames.feed(data):
                     connection.sendall(b"".join(map(self._answer, payloads)))

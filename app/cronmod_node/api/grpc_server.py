@@ -11,10 +11,10 @@ from grpc_reflection.v1alpha import reflection, reflection_pb2_grpc
 
 from cronmod.proto import POOL
 from cronmod.sdk.errors import ChainError
+from cronmod_node.address import Address
 from cronmod_node.api import limits
 from cronmod_node.api.errors import identity_of, message_of, status_of
 from cronmod_node.api.gateway import Gateway
-from cronmod_node.api.listening import listen
 from cronmod_node.headers import ERROR_HEADER, HEIGHT_HEADER
 
 _STOP_GRACE_SECONDS = 1
@@ -37,9 +37,9 @@ def _options() -> tuple[tuple[str, int], ...]:
 
 
 class GrpcServer:
-    def __init__(self, gateway: Gateway, address: str) -> None:
+    def __init__(self, gateway: Gateway, address: Address) -> None:
         # gRPC would not say why it cannot bind, and is content with one of a name's addresses.
-        listen(address, "gRPC").close()
+        address.listen().close()
         self._workers = ThreadPoolExecutor(limits.MAX_CONCURRENT_REQUESTS, "grpc")
         self._server = grpc.server(
             self._workers,
@@ -52,7 +52,7 @@ class GrpcServer:
             _Reflection(sorted(services)), self._server
         )
         try:
-            self.port = self._server.add_insecure_port(address)
+            self.port = self._server.add_insecure_port(address.grpc_target)
         except RuntimeError as error:
             raise OSError(f"cannot serve gRPC on {address}") from error
         self._server.start()
@@ -65,7 +65,7 @@ class GrpcServer:
 
 def serve_grpc(gateway: Gateway, address: str) -> GrpcServer:
     """Serve in background threads."""
-    return GrpcServer(gateway, address)
+    return GrpcServer(gateway, Address.parse(address))
 
 
 class _Methods(grpc.GenericRpcHandler):

@@ -11,9 +11,9 @@ from starlette.routing import BaseRoute
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
+from cronmod_node.address import Address
 from cronmod_node.api import limits
 from cronmod_node.api.gateway import Gateway
-from cronmod_node.api.listening import listen
 from cronmod_node.api.rest import HEIGHT_HEADERS, RestApp
 from cronmod_node.headers import ERROR_HEADER, HEIGHT_HEADER
 
@@ -22,7 +22,7 @@ _STOP_GRACE_SECONDS = 1
 
 class RestServer:
     def __init__(self, app: ASGIApp, address: str, workers: ThreadPoolExecutor) -> None:
-        listener = listen(address, "REST")
+        listener = Address.parse(address).listen()
         self.port: int = listener.getsockname()[1]
         self._workers = workers
         config = uvicorn.Config(

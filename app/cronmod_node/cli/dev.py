@@ -104,7 +104,7 @@ def _run(
     as_json: bool,
 ) -> None:
     # Here, so that `mine` and `warp` start without loading a node.
-    from cronmod_node.abci.address import Address
+    from cronmod_node.address import Address
     from cronmod_node.node.dev import DevNode
     from cronmod_node.node.dev_chain import open_dev_home
     from cronmod_node.node.logs import configure_logs

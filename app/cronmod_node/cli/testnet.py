@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from cronmod.sdk.times import SECOND
-from cronmod_node.abci.address import Address
+from cronmod_node.address import Address
 from cronmod_node.cli.common import DURATION, output_option, print_json, say
 from cronmod_node.errors import UserError
 from cronmod_node.genesis.demo import demo_genesis

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from cronmod.sdk.errors import clip
-from cronmod_node.abci.address import Address
+from cronmod_node.address import Address
 from cronmod_node.errors import UserError
 from cronmod_node.node.children import Child, Ending, describe_exit
 from cronmod_node.node.home import Home

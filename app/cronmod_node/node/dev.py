@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cronmod.proto import abci_pb
 from cronmod.sdk.errors import located
-from cronmod_node.abci.address import Address
+from cronmod_node.address import Address
 from cronmod_node.api import DevBackend, Gateway
 from cronmod_node.demo_accounts import DEMO_ACCOUNTS
 from cronmod_node.driver import BlockDriver

@@ -18,7 +18,7 @@ from cronmod.engine.stage_book import StageReport
 from cronmod.jobs import state as jobs
 from cronmod.schedules import state as schedules
 from cronmod.sdk.times import SECOND, format_time
-from cronmod_node.abci.address import Address
+from cronmod_node.address import Address
 from cronmod_node.app import App, CommittedBlock
 from cronmod_node.modules import chain
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from cronmod.sdk.errors import printable
-from cronmod_node.abci.address import Address
+from cronmod_node.address import Address
 from cronmod_node.errors import UserError
 from cronmod_node.files import read_toml, write_atomically
 from cronmod_node.genesis import Validator

@@ -14,11 +14,11 @@ from cronmod import __version__
 from cronmod.engine.monitoring import log_failures
 from cronmod.sdk.errors import ChainError
 from cronmod_node import web
-from cronmod_node.abci.address import Address
 from cronmod_node.abci.dispatch import Dispatch
 from cronmod_node.abci.grpc_server import GrpcServer
 from cronmod_node.abci.socket_server import SocketServer
 from cronmod_node.abci.state_sync import StateSync
+from cronmod_node.address import Address
 from cronmod_node.api import CometBackend, Gateway, serve_grpc, serve_rest
 from cronmod_node.app import App, CallOrderError, CommittedBlock, HaltedError
 from cronmod_node.errors import UserError
@@ -65,13 +65,13 @@ class Node:
         """A port of 0 in the settings is replaced by the one that was chosen."""
         grpc, api = self.settings.grpc, self.settings.api
         if grpc.enable:
-            grpc_server = serve_grpc(gateway, str(Address.parse(grpc.address)))
+            grpc_server = serve_grpc(gateway, grpc.address)
             self.parts.callback(grpc_server.stop)
             grpc.address = f"{Address.parse(grpc.address).host}:{grpc_server.port}"
         if api.enable:
             rest_server = serve_rest(
                 gateway,
-                str(Address.parse(api.address)),
+                api.address,
                 routes=[*routes, *web.routes(self.app)],
                 cors_origins=list(api.cors_origins),
             )

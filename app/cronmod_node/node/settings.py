@@ -10,7 +10,7 @@ from msgspec.structs import fields
 
 from cronmod.sdk.cosmos_json.scalars import suggestion
 from cronmod.sdk.errors import ChainError, quoted
-from cronmod_node.abci.address import Address
+from cronmod_node.address import Address
 from cronmod_node.app import DEFAULT_QUERY_GAS
 from cronmod_node.errors import UserError
 from cronmod_node.files import read_toml

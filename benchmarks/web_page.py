@@ -1,11 +1,8 @@
-"""Times the page in Chromium, beside this many jobs and as many schedules.
+"""Times the web page in Chromium, on a crowded chain."""
 
-python -m tests.web.measure 100000
-"""
-
-import sys
 from statistics import median
 
+from benchmarks.report import Table
 from cronmod_node.client.keys import Key
 from tests.web.site import Site, chromium
 
@@ -38,7 +35,7 @@ def crowded(count):
     return Site({"job": {"jobs": jobs}, "cron": {"scheduleList": schedules}}), names
 
 
-def main(count):
+def run(count=100_000):
     site, names = crowded(count)
     with site, chromium() as browser:
         page = browser.new_page()
@@ -54,9 +51,7 @@ def main(count):
         for name in names[100 :: count // ROUNDS]:
             first = name[:-2] + "00"
             timings["search"].append(page.evaluate(_TIMED, ["search", name[:-2], "Jobs", first]))
+    title = f"The web page with {count:,} jobs and as many schedules: milliseconds"
+    table = Table(title, "action", "median", "worst")
     for action, taken in timings.items():
-        print(f"{action}: median {median(taken):.0f} ms, worst {max(taken):.0f} ms")
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]))
+        table.add(action, float(median(taken)), float(max(taken)))

@@ -60,11 +60,14 @@ class Address:
                 _remove_dead_socket(self.path)
                 return socket.create_server(str(self.path), family=socket.AF_UNIX)
             family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
-            return socket.create_server((self.host.strip("[]"), self.port), family=family)
+            listener = socket.create_server((self.host.strip("[]"), self.port), family=family)
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
                 raise UserError(f"{self} is in use; is another node running?") from error
             raise UserError(f"cannot listen on {self}: {error.strerror or error}") from error
+        # Connections inherit it. Without it, a reply in two writes waits 40 ms for an ACK.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        return listener
 
 
 def _remove_dead_socket(path: Path) -> None:
