@@ -1,4 +1,4 @@
-"""A simulated chain, kept in files: its genesis, blocks and hashes, and a database from halfway."""
+"""A simulated chain, kept in files: its genesis, blocks and hashes, and a database from midway."""
 
 import gzip
 import shutil
@@ -8,8 +8,12 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from cronmod.engine.due_index import NEVER
+from cronmod.jobs import state as jobs
 from cronmod.proto import abci_pb
+from cronmod.schedules import state as schedules
 from cronmod_node.genesis import Genesis
+from cronmod_node.modules.gov import state as gov
 from cronmod_node.store.leveldb import FORMAT_VERSION
 from tests.simulation.coverage import FEATURES
 from tests.simulation.replica import Replica
@@ -20,8 +24,9 @@ GENESIS = DATA / "genesis.json.gz"
 BLOCKS = DATA / "blocks.txt.gz"  # On each line, a RequestFinalizeBlock in base64.
 HASHES = DATA / "hashes.txt"
 SEED = 1
-# The database has tables up to the first, and the rest in its log, as after a crash.
-COMPACTED_HEIGHT, STORED_HEIGHT = 147, 150
+MIN_BLOCKS = 300
+# The database has tables up to here, and a few more blocks in its log, as after a crash.
+COMPACTED_HEIGHT = 150
 # LOG holds times and LOCK nothing. LevelDB makes both anew.
 _INCIDENTAL = shutil.ignore_patterns("LOG*", "LOCK")
 
@@ -62,7 +67,7 @@ def record():
     """Return the number of blocks: as many as it takes to use every feature."""
     with TemporaryDirectory() as scratch:
         with closing(Simulator(Path(scratch), SEED)) as simulator:
-            chain = [simulator.step() for _ in range(2 * STORED_HEIGHT)]
+            chain = [simulator.step() for _ in range(MIN_BLOCKS)]
             chain += simulator.steps_until_covered(FEATURES, BLOCKS_PER_SEED)
         blocks = [block for block, _ in chain]
         DATA.mkdir(exist_ok=True)
@@ -75,14 +80,22 @@ def record():
 
 def _store_database(replica, blocks):
     with closing(replica):
-        for block in blocks[:STORED_HEIGHT]:
+        for block in blocks:
             replica.apply(block)
             if block.height == COMPACTED_HEIGHT:
                 # Opening lets go of past heights, which would otherwise stay in the tables.
                 replica.restart()
                 replica.app.database.level.source.compact_range(start=b"\0", stop=b"\xff")
+            elif block.height > COMPACTED_HEIGHT + 2 and _has_every_kind_of_entry(replica):
+                break
     shutil.rmtree(target := database_path(FORMAT_VERSION), ignore_errors=True)
     shutil.copytree(replica.path, target, ignore=_INCIDENTAL)
+
+
+def _has_every_kind_of_entry(replica):
+    with replica.app.read() as ctx:
+        has_open_vote = gov.CLOSING.soonest(ctx.store) != NEVER
+        return has_open_vote and schedules.COUNT.get(ctx) and jobs.COUNT.get(ctx)
 
 
 def _write_packed(path, data):
