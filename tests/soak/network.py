@@ -104,7 +104,7 @@ def _compare(validators, joiner, last):
         results, *others = (block_results(node, height) for node in nodes)
         assert all(other == results for other in others), f"height {height}"
         for result in results["txs_results"] or ():
-            figures["transactions that failed" if result["code"] else "transactions"] += 1
+            figures["transactions that failed" if result["code"] else "transactions that succeeded"] += 1
         for event in results["finalize_block_events"] or ():
             if event["type"] in _COUNTED_EVENTS:
                 figures[event["type"]] += 1

@@ -7,7 +7,7 @@ from tests.soak.network import run_network
 def test_unlike_validators_agree_while_one_is_killed_and_a_fifth_node_joins(tmp_path):
     figures = run_network(tmp_path, blocks=30, seed=1)
     assert figures["blocks missed and caught up"] >= 3
-    assert figures["transactions"] > 0
+    assert figures["transactions that succeeded"] > 0
     assert figures["schedule_executed on the fifth node"] > 0
     assert figures["job_executed on the fifth node"] > 0
 
