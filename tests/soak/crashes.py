@@ -128,6 +128,8 @@ def exit_at_fail_points(directory, cases):
         index = (block - 1) * len(FAIL_POINTS) + place
         with _counting_node(directory / str(index)) as (node, counters):
             node.configure({"abci.transport": TRANSPORTS[number % 2]})
+            # On a slow machine, a second round would add votes, and so shift the count.
+            node.configure(comet={"consensus.timeout_propose": "60s"})
             node.environment["FAIL_TEST_INDEX"] = str(index)
             node.launch()
             assert node.wait_for_exit() != 0
@@ -135,6 +137,7 @@ def exit_at_fail_points(directory, cases):
             is_committed = place >= FAIL_POINTS.index("Commit answered")
             assert len(node.app_hashes()) == block - 1 + is_committed, point
             del node.environment["FAIL_TEST_INDEX"]
+            node.configure(comet={"consensus.timeout_propose": "1s"})
             node.start()
             node.wait_for_height(block + 1)
             counters.check_history(node, counters.check(node)[0])

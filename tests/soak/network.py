@@ -5,8 +5,11 @@ from collections import Counter
 from contextlib import suppress
 from random import Random
 
+from cronmod_node.client import messages as build
+from cronmod_node.client import specs
 from cronmod_node.client.results import RefusedError
-from tests.simulation.cast import set_up
+from cronmod_node.client.triggers import EveryBlocks
+from tests.simulation.cast import ALICE, INCREMENT, deliver, set_up
 from tests.simulation.traffic import Traffic
 from tests.soak.records import block_results, header_app_hashes
 from tests.support.nodes import Network
@@ -38,10 +41,18 @@ SETTINGS = (
 )
 
 
-def run_network(directory, blocks, seed):
+def run_network(directory, blocks, seed, *, must_sign_again=True):
     """The last validator is down for a twentieth of the blocks. The fifth node joins halfway."""
     casts = []
-    with Network(directory, edit_genesis=lambda genesis: casts.append(set_up(genesis))) as network:
+
+    def prepare(genesis):
+        casts.append(cast := set_up(genesis))
+        # The traffic may leave no job of its own running, and the fifth node must inherit one.
+        spec = specs.job_spec(EveryBlocks(5), [specs.call(cast.counter, INCREMENT)])
+        spec.gas_limit = 100_000
+        deliver(genesis, build.create_job(ALICE, "standing", spec, fund="1000000000untrn"))
+
+    with Network(directory, edit_genesis=prepare) as network:
         first, *_, victim = validators = list(network.nodes)
         for node, environment, settings in zip(validators, ENVIRONMENTS, SETTINGS, strict=True):
             node.environment |= environment
@@ -57,7 +68,7 @@ def run_network(directory, blocks, seed):
             load.until(blocks // 2)
             joiner = network.add_node(state_sync_from=first)
             joiner.launch()
-            while not (joiner.app_hashes() and _has_signed(first, victim)):
+            while not joiner.app_hashes() or (must_sign_again and not _has_signed(first, victim)):
                 assert joiner.process.poll() is None, joiner.log()
                 assert first.height() < blocks + 1000, joiner.log() + victim.log(since_start=True)
                 load.until(first.height() + 1)
@@ -104,7 +115,9 @@ def _compare(validators, joiner, last):
         results, *others = (block_results(node, height) for node in nodes)
         assert all(other == results for other in others), f"height {height}"
         for result in results["txs_results"] or ():
-            figures["transactions that failed" if result["code"] else "transactions that succeeded"] += 1
+            figures[
+                "transactions that failed" if result["code"] else "transactions that succeeded"
+            ] += 1
         for event in results["finalize_block_events"] or ():
             if event["type"] in _COUNTED_EVENTS:
                 figures[event["type"]] += 1
