@@ -1,4 +1,4 @@
-"""Reading jobs, their status and their runs, and rehearsing one that does not exist yet."""
+"""Reading jobs, their status and their runs, and rehearsing a new or changed one."""
 
 from dataclasses import dataclass
 
@@ -16,6 +16,7 @@ from cronmod.ports import Bank
 from cronmod.proto import cronmod_pb as pb
 from cronmod.sdk.collections import group
 from cronmod.sdk.context import Branch, Context
+from cronmod.sdk.errors import InvalidRequestError
 from cronmod.sdk.events import EventLog
 from cronmod.sdk.gas import GasMeter
 from cronmod.sdk.module import Stage
@@ -90,12 +91,15 @@ class Queries:
         return pb.QueryJobRunsResponse(runs=runs)
 
     def quote(self, ctx: Context, request: pb.QueryQuoteRequest) -> pb.QueryQuoteResponse:
-        params, wire = state.PARAMS.get(ctx), request.job.spec
+        if request.HasField("job") == request.HasField("update"):
+            raise InvalidRequestError("set exactly one of job and update")
+        message = request.job if request.HasField("job") else request.update
+        params, wire = state.PARAMS.get(ctx), message.spec
         own_limit = wire.gas_limit
         if not own_limit and wire.priority in params.floors:
             wire.gas_limit = params.max_gas_limit(wire.priority)
         with (branch := Branch(ctx)):
-            job = self._create(ctx, request.job)
+            job = self._apply(ctx, message)
             deposit, balance = state.load_funding(ctx, job.id).deposit, job.progress.fee_balance
             run, reason, unmet = self._rehearse(ctx, job, params)
         branch.discard()
@@ -119,9 +123,12 @@ class Queries:
             condition_unmet=unmet,
         )
 
-    def _create(self, ctx: Context, message: pb.MsgCreateJob) -> Job:
+    def _apply(self, ctx: Context, message: pb.MsgCreateJob | pb.MsgUpdateJob) -> Job:
         # The limits on a spec bound this work, and the query's gas is kept for the run.
         unmetered = Context(ctx.store, ctx.chain, ctx.height, ctx.time_ns, GasMeter())
+        if isinstance(message, pb.MsgUpdateJob):
+            self.messages.update_job(unmetered, message)
+            return state.load(unmetered, message.job, message.sender)
         return state.load(unmetered, pb.JobRef(id=self.messages.create_job(unmetered, message).id))
 
     def _rehearse(self, ctx: Context, job: Job, params: Params) -> tuple[Run, str, str]:

@@ -518,7 +518,8 @@ class QueryJobAddressResponse(_Message):
     def __init__(self, *, address:str|None=...)->None:...
 class QueryQuoteRequest(_Message):
     job: Final[MsgCreateJob]
-    def __init__(self, *, job:MsgCreateJob|None=...)->None:...
+    update: Final[MsgUpdateJob]
+    def __init__(self, *, job:MsgCreateJob|None=..., update:MsgUpdateJob|None=...)->None:...
 class QueryQuoteResponse(_Message):
     address: str
     deposit: str

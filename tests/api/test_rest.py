@@ -149,7 +149,7 @@ def test_every_method_has_a_path_and_no_value_in_it_is_a_fault(served, probe):
     values = ["1", "0", "-1", "9" * 30, probe, served.chain.alice.address, "e30=", "%00", "%C3%A9"]
     for path, method in served.gateway.methods.items():
         rules = options.http_rules(method)
-        assert rules or method.name == "RunContext", path  # Only a contract in a run asks that.
+        assert rules, path
         for rule in rules * 4:
             url = re.sub(r"\{.*?\}", lambda _: rng.choice(values), rule.path)
             reply = served.post(url, body=b"{}") if rule.verb == "POST" else served.get(url)

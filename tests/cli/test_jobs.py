@@ -143,6 +143,20 @@ def test_an_update_keeps_all_that_is_not_given(cli, tick, name):
     assert "When         @daily (At 00:00, UTC)\n" in cli(f"query job show {name}")
 
 
+def test_an_update_makes_room_for_heavier_messages(cli, tick, name):
+    cli(f"tx job create {name} --every 1h {tick} {FUNDED}")
+    light = int(spec(cli, name)["gas_limit"])
+    cli(f"tx job update {name} {tick} {tick} {tick} {tick} {tick} {ALICE}")
+    heavy = int(spec(cli, name)["gas_limit"])
+    cli(f"tx job run {name} {ALICE}")
+    cli("dev mine 1")
+    [run] = cli.json(f"query job runs {name}")["runs"]
+    assert run["outcome"] == "OUTCOME_SUCCEEDED"
+    assert light < int(run["gas_used"]) < heavy
+    cli(f"tx job update {name} {tick} {ALICE}")
+    assert int(spec(cli, name)["gas_limit"]) == heavy
+
+
 def test_an_editor_edits_single_messages(cli, counter, tick, name):
     job = cli.json(f"tx job create {name} --every 9d {tick} --editor bob {counter} {FUNDED}")[
         "job_id"

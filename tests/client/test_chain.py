@@ -4,7 +4,16 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from cronmod_node.client import Cron, Every, EveryBlocks, RefusedError, call, messages, replay
+from cronmod_node.client import (
+    Cron,
+    Every,
+    EveryBlocks,
+    Outcome,
+    RefusedError,
+    call,
+    messages,
+    replay,
+)
 from cronmod_node.errors import UserError
 
 FUND = "100000000untrn"
@@ -107,3 +116,14 @@ def test_the_pytest_plugin_loads_the_chain_only_for_a_test_that_asks(tmp_path):
     command = [sys.executable, "-m", "pytest", "-q"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert "2 passed" in result.stdout, result.stdout
+
+
+def test_an_update_raises_the_gas_limit_unless_it_gives_one(chain, counter):
+    increment = call(counter, {"increment": {}})
+    job = chain.create_job("tick", EveryBlocks(5), [increment], fund="1000000untrn")
+    first_limit = job.status().job.spec.gas_limit
+    job.update(messages=[increment] * 8, gas_limit=first_limit)
+    assert "out of gas" in job.wait_for_run().reason
+    job.update(messages=[increment] * 9)
+    assert job.wait_for_run().outcome is Outcome.SUCCEEDED
+    assert chain.query_contract(counter, {"count": {}}) == {"count": 9}

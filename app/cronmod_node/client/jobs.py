@@ -40,6 +40,19 @@ class Reason(IntEnum):
     NO_TICK_LEFT = cronmod_pb.JOB_CAUSE_NO_TICK_LEFT
 
 
+def raise_gas_limit(
+    session: BaseSession, update: cronmod_pb.MsgUpdateJob, old: cronmod_pb.JobSpec
+) -> str:
+    """Make room for new messages or a new condition. Return why they failed, if they did."""
+    spec, kept = update.spec, update.spec.gas_limit
+    if spec.msgs == old.msgs and spec.condition == old.condition:
+        return ""
+    spec.gas_limit = 0
+    quote = session.query(cronmod_pb.QueryQuoteRequest(update=update))
+    spec.gas_limit = max(kept, quote.gas_limit)
+    return str(quote.run.reason)
+
+
 class Job(Entry):
     """Its verbs are signed by `sender`, or else by the key that created it, or the session's."""
 
@@ -125,10 +138,15 @@ class Job(Entry):
         sender: "Key | None" = None,
         **options: Unpack[JobOptions],
     ) -> TxResult:
-        """What is not given stays as it is."""
-        job = self.status().job
+        """What is not given stays as it is, but the gas limit rises if new messages need it."""
+        job, key = self.status().job, self._signer(sender)
         spec = changed_spec(job.spec, trigger.to_wire() if trigger else None, messages, options)
-        return self._send(cronmod_pb.MsgUpdateJob, sender, spec=spec, version=job.version)
+        message = cronmod_pb.MsgUpdateJob(
+            sender=key.address, job=self._ref, spec=spec, version=job.version
+        )
+        if "gas_limit" not in options:
+            raise_gas_limit(self._session, message, job.spec)
+        return self._session.transact(message, sender=key)
 
     def edit(
         self, *edits: cronmod_pb.JobEdit, version: int | None = None, sender: "Key | None" = None

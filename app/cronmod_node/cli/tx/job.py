@@ -21,6 +21,7 @@ from cronmod_node.cli.job_lookup import job_argument, job_ref, load_job
 from cronmod_node.cli.message_flags import OrderedCommand, message_options, read_job_messages
 from cronmod_node.cli.tx.sending import Sender, sending
 from cronmod_node.client import messages, specs
+from cronmod_node.client.jobs import raise_gas_limit
 from cronmod_node.client.results import RehearsalError
 from cronmod_node.errors import UserError
 
@@ -103,12 +104,18 @@ def update(
         current = load_job(sender.connection, ref).job
     spec = flags.changed_spec(sender.connection, current.spec)
     spec.gas_limit = spec.gas_limit or current.spec.gas_limit
+    keeps_gas_limit = spec.gas_limit == current.spec.gas_limit
     if spec == current.spec:
         raise UserError("that changes nothing; --help lists what can change")
     message = cronmod_pb.MsgUpdateJob(
         sender=sender.actor, job=ref, spec=spec, version=version or current.version
     )
-    _send(sender, "Update", message, {**wording.spec_fields(spec), "Gas limit": spec.gas_limit})
+    connection = sender.connection
+    rehearses = not (connection.offline or flags.given["gas_limit"]) and keeps_gas_limit
+    if rehearses and (failure := raise_gas_limit(connection.client, message, current.spec)):
+        note(f"Warning: its rehearsal failed: {failure}")
+    details = {**wording.spec_fields(spec), "Gas limit": message.spec.gas_limit}
+    _send(sender, "Update", message, details)
 
 
 @job.command(cls=OrderedCommand)
