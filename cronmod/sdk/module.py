@@ -35,8 +35,8 @@ class Module(ABC, Generic[G]):
     def services(self) -> Mapping[str, object]:
         """Handlers by protobuf service name: `rpc AddSchedule` calls `add_schedule(ctx, msg)`.
 
-        Services named `Msg` take messages, whose signer the caller has checked. The rest take
-        queries.
+        Services with the option `cosmos.msg.v1.service` take messages, whose signer the caller has
+        checked. The rest take queries.
         """
 
     @abstractmethod

@@ -8,7 +8,7 @@ from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
 
 from cronmod.proto import POOL, message_class
-from cronmod.proto.options import signer_field
+from cronmod.proto.options import is_msg_service, signer_field
 from cronmod.sdk.context import Context
 from cronmod.sdk.errors import (
     InvalidRequestError,
@@ -56,7 +56,7 @@ class Router:
                     response_url = f"/{method.output_type.full_name}".encode()
                     url = type_url(request)
                     route = Route(module.name, method, request, handle, url, response_url)
-                    if service.endswith("Msg"):
+                    if is_msg_service(method.containing_service):
                         self.messages[url] = self._by_class[request] = route
                         self._signer_fields[request] = signer_field(request.DESCRIPTOR)
                     else:

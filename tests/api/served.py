@@ -4,7 +4,10 @@ from contextlib import ExitStack
 
 import urllib3
 
-from cronmod_node.api import DevBackend, Gateway, serve_grpc, serve_rest
+from cronmod_node.api.dev import DevBackend
+from cronmod_node.api.gateway import Gateway
+from cronmod_node.api.grpc_server import serve_grpc
+from cronmod_node.api.rest_server import serve_rest
 from cronmod_node.client import Client
 from cronmod_node.testing import Chain
 

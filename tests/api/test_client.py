@@ -11,7 +11,8 @@ from hashlib import sha256
 import pytest
 
 from cronmod.proto import comet_service_pb
-from cronmod_node.api import CometBackend, serve_grpc
+from cronmod_node.api.comet import CometBackend
+from cronmod_node.api.grpc_server import serve_grpc
 from cronmod_node.client import Client, RefusedError, UnconfirmedError, UnreachableError
 from cronmod_node.client.messages import send
 from cronmod_node.client.rpc import RpcClient

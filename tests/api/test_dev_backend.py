@@ -3,7 +3,8 @@
 import pytest
 
 from cronmod.proto import comet_service_pb, page_pb, tx_pb
-from cronmod_node.api import DevBackend, dev, tx_service
+from cronmod_node.api import dev, tx_service
+from cronmod_node.api.dev import DevBackend
 from cronmod_node.client import RefusedError
 from tests.api.served import Served
 

@@ -13,7 +13,9 @@ from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
 from cronmod.proto import comet_service_pb
 from cronmod_node.address import Address
-from cronmod_node.api import limits, serve_grpc, serve_rest
+from cronmod_node.api import limits
+from cronmod_node.api.grpc_server import serve_grpc
+from cronmod_node.api.rest_server import serve_rest
 from cronmod_node.client import Client, RefusedError, UnreachableError
 from cronmod_node.errors import UserError
 from tests.api.served import Served

@@ -7,7 +7,9 @@ from playwright.sync_api import sync_playwright
 
 from cronmod.proto import cronmod_pb
 from cronmod.sdk.json_reader import write_json
-from cronmod_node.api import DevBackend, Gateway, serve_rest
+from cronmod_node.api.dev import DevBackend
+from cronmod_node.api.gateway import Gateway
+from cronmod_node.api.rest_server import serve_rest
 from cronmod_node.testing import Chain
 from cronmod_node.web import routes
 from tests.support.contracts import wasm

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from cronmod.proto import abci_pb
 from cronmod.sdk.errors import located
 from cronmod_node.address import Address
-from cronmod_node.api import DevBackend, Gateway
+from cronmod_node.api.dev import DevBackend
+from cronmod_node.api.gateway import Gateway
 from cronmod_node.demo_accounts import DEMO_ACCOUNTS
 from cronmod_node.driver import BlockDriver
 from cronmod_node.node.dev_chain import DevChain, commit_wait

@@ -6,9 +6,10 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cronmod_node.app import App
 from cronmod_node.errors import UserError
 from cronmod_node.genesis import Genesis
+from cronmod_node.machine import StateMachine
+from cronmod_node.modules.chain import open_context
 from cronmod_node.node.comet import find_program, roll_back_comet
 from cronmod_node.node.home import Home, HomeInUseError
 from cronmod_node.node.provision import forget_signatures
@@ -74,7 +75,7 @@ def _export(home: Home, path: Path) -> Genesis:
     with closing(Database(path)) as database:
         if not database.height:
             raise _no_block(home)
-        return Genesis.export(App(database, Vm(None)))
+        return Genesis.of_state(StateMachine(Vm(None)), open_context(database.latest))
 
 
 @contextmanager

@@ -19,7 +19,10 @@ from cronmod_node.abci.grpc_server import GrpcServer
 from cronmod_node.abci.socket_server import SocketServer
 from cronmod_node.abci.state_sync import StateSync
 from cronmod_node.address import Address
-from cronmod_node.api import CometBackend, Gateway, serve_grpc, serve_rest
+from cronmod_node.api.comet import CometBackend
+from cronmod_node.api.gateway import Gateway
+from cronmod_node.api.grpc_server import serve_grpc
+from cronmod_node.api.rest_server import serve_rest
 from cronmod_node.app import App, CallOrderError, CommittedBlock, HaltedError
 from cronmod_node.errors import UserError
 from cronmod_node.gas_price import GasPrice

@@ -2,7 +2,7 @@
 
 from cronmod.proto import bank_pb, cronmod_pb
 from cronmod.sdk.times import SECOND, nanoseconds
-from cronmod_node.api import CometBackend
+from cronmod_node.api.comet import CometBackend
 
 MINUTE = 60 * SECOND
 

@@ -110,13 +110,11 @@ def test_an_upload_is_paid_for_before_it_is_looked_at(w):
         w.store(gzip.compress(bytes(1 << 20)), gas=1_000_000)
 
 
-def test_check_code_says_what_an_upload_would(w):
-    check_code = w.chain.app.machine.wasm.check_code
-    assert "execute" in check_code(gzip.compress(wasm("counter"), 1)).entry_points
-    with fails(13, "the code has 3145729 bytes"):
-        check_code(bytes(MAX_CODE_BYTES + 1))
+def test_code_too_large_or_too_old_is_refused(w):
+    with fails(13, "3145728"):
+        w.store(gzip.compress(bytes(MAX_CODE_BYTES + 1)))
     with fails(2, "interface_version"):
-        check_code(wasm("cosmwasm-vm/hackatom_0.7"))
+        w.store(gzip.compress(wasm("cosmwasm-vm/hackatom_0.7")))
 
 
 def test_only_governance_changes_params_and_it_can_close_uploads(w):

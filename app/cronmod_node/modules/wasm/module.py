@@ -5,17 +5,15 @@ from functools import partial
 
 from cronmod.proto import wasm_pb
 from cronmod.sdk.context import Context
-from cronmod.sdk.gas import GasMeter
 from cronmod.sdk.module import Module
 from cronmod.sdk.router import Router
 from cronmod_node.modules.bank import Bank
 from cronmod_node.modules.wasm import genesis
-from cronmod_node.modules.wasm.codes import unpack_code
 from cronmod_node.modules.wasm.contracts import Contracts
 from cronmod_node.modules.wasm.messages import Messages
 from cronmod_node.modules.wasm.queries import Queries
 from cronmod_node.modules.wasm.state import CODES, NEXT_CODE_ID, load_bytecode
-from cronmod_node.vm import CodeInfo, Vm
+from cronmod_node.vm import Vm
 
 
 class Wasm(Module[wasm_pb.GenesisState]):
@@ -33,10 +31,6 @@ class Wasm(Module[wasm_pb.GenesisState]):
             "cosmwasm.wasm.v1.Msg": Messages(self._vm, self._bank, self.contracts),
             "cosmwasm.wasm.v1.Query": Queries(self.contracts),
         }
-
-    def check_code(self, code: bytes) -> CodeInfo:
-        """Describe plain or gzipped code, or raise the ChainError that an upload would meet."""
-        return self._vm.load(unpack_code(code, GasMeter()))
 
     def keep_code_compiled(self, ctx: Context) -> None:
         """Call between blocks, so that none has to compile a contract in order to run it."""
