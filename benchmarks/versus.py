@@ -8,7 +8,8 @@ from benchmarks.measure import in_new_process, measure
 from benchmarks.report import Table
 from benchmarks.workloads import BUILD, WORKLOADS
 
-TURNS = 3
+# The first eight workloads are the ones with targets. The others show how far those carry.
+TURNS = dict.fromkeys(WORKLOADS, 1) | dict.fromkeys(list(WORKLOADS)[:8], 3)
 
 
 def peer_ms(name):
@@ -18,12 +19,14 @@ def peer_ms(name):
 
 def run(names=WORKLOADS):
     table = Table(
-        f"Beside the Go stack: milliseconds, the median of {TURNS} processes' medians",
+        "Beside the Go stack: median milliseconds",
         *("workload", "cronmod", "of it sync", "Go stack", "speed-up"),
     )
     rows = []
     for name in names:
-        turns = [(in_new_process(measure, WORKLOADS[name]), peer_ms(name)) for _ in range(TURNS)]
+        turns = [
+            (in_new_process(measure, WORKLOADS[name]), peer_ms(name)) for _ in range(TURNS[name])
+        ]
         ours = median(timing.wall_ms for timing, _ in turns)
         peer = median(milliseconds for _, milliseconds in turns)
         table.add(name, ours, median(timing.sync_ms for timing, _ in turns), peer, peer / ours)

@@ -28,13 +28,13 @@ WARM_UP_BLOCKS = 5
 
 
 def send_transfers(rpc, people):
-    """One from each account every second. Each waits for the last, so a slow node gets fewer."""
+    """One from each account every second. Waiting for each check would take 20 ms of CometBFT's."""
     http, started = urllib3.PoolManager(), time.monotonic()
     for sequence in count():
         for first in range(0, len(people.keys), TXS_PER_REQUEST):
             txs = (people.transfer_tx(n, sequence) for n in range(first, first + TXS_PER_REQUEST))
             batch = [
-                {"id": n, "method": "broadcast_tx_sync", "params": {"tx": b64encode(tx).decode()}}
+                {"id": n, "method": "broadcast_tx_async", "params": {"tx": b64encode(tx).decode()}}
                 for n, tx in enumerate(txs)
             ]
             for answer in http.request("POST", rpc, json=batch).json():
