@@ -4,8 +4,10 @@ import gc
 import multiprocessing
 import re
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
+from itertools import count, islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -68,22 +70,39 @@ class Stopwatch:
         )
 
 
-def measure(workload):
-    tune_process()
-    end_start_up()
-    stopwatch = Stopwatch(workload.n if workload.kind == "query" else 1)
-    commits = workload.kind not in ("check", "query")
-    with scratch_directory() as home:
-        bench = Bench(workload, home)
-        play = KINDS[workload.kind](bench)
+class _Trial:
+    def __init__(self, workload, home):
+        self._workload = workload
+        self._bench = Bench(workload, home)
+        self._play = KINDS[workload.kind](self._bench)
+        self._stopwatch = Stopwatch(workload.n if workload.kind == "query" else 1)
+        self._numbers = count()
+
+    def take_turn(self):
+        workload, bench = self._workload, self._bench
+        commits = workload.kind not in ("check", "query")
         gc.collect()
-        for number in range(workload.warmup):
-            play(number, untimed)
-        for number in range(workload.warmup, workload.warmup + workload.rounds):
+        for number in islice(self._numbers, workload.warmup):
+            self._play(number, untimed)
+        for number in islice(self._numbers, workload.rounds):
             if workload.cold:
                 bench.reopen()
                 gc.collect()
-            play(number, lambda work: stopwatch.time(work, commits and bench.app.database))
-        bench.check_balances()
-        bench.app.database.close()
-    return stopwatch.timing()
+            database = commits and bench.app.database
+            self._play(number, partial(self._stopwatch.time, database=database))
+
+    def finish(self):
+        self._bench.check_balances()
+        self._bench.app.database.close()
+        return self._stopwatch.timing()
+
+
+def measure(workloads, turns=1):
+    """The workloads take turns, so that a change in the machine's speed falls on all alike."""
+    tune_process()
+    end_start_up()
+    with ExitStack() as cleanup:
+        trials = [_Trial(each, cleanup.enter_context(scratch_directory())) for each in workloads]
+        for trial in trials * turns:
+            trial.take_turn()
+        return [trial.finish() for trial in trials]

@@ -6,9 +6,10 @@ from benchmarks.measure import in_new_process, measure
 from benchmarks.report import Table
 from benchmarks.workloads import WORKLOADS
 
-IDLE = replace(WORKLOADS["idle-10k"], warmup=100, rounds=2000)
-DUE = replace(WORKLOADS["due-5"], rounds=1000)
-BUSY = WORKLOADS["due-1000"]
+IDLE = replace(WORKLOADS["idle-10k"], warmup=20, rounds=200)
+DUE = replace(WORKLOADS["due-5"], rounds=100)
+BUSY = replace(WORKLOADS["due-1000"], warmup=1, rounds=4)
+TURNS = 12
 
 # In each group, the first is the base of the ratios.
 GROUPS = (
@@ -26,8 +27,8 @@ def run():
     )
     for group in GROUPS:
         base = None
-        for label, workload in group.items():
-            timing = in_new_process(measure, workload)
+        timings = in_new_process(measure, list(group.values()), TURNS)
+        for label, timing in zip(group, timings, strict=True):
             rest = timing.wall_ms - timing.sync_ms
             base = base or (timing.wall_ms, rest)
             table.add(

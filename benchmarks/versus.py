@@ -25,7 +25,7 @@ def run(names=WORKLOADS):
     rows = []
     for name in names:
         turns = [
-            (in_new_process(measure, WORKLOADS[name]), peer_ms(name)) for _ in range(TURNS[name])
+            (*in_new_process(measure, [WORKLOADS[name]]), peer_ms(name)) for _ in range(TURNS[name])
         ]
         ours = median(timing.wall_ms for timing, _ in turns)
         peer = median(milliseconds for _, milliseconds in turns)

@@ -48,23 +48,9 @@ class DueIndex:
         self, store: Store, now: int, limit: int, after: bytes = b""
     ) -> list[tuple[bytes, int]]:
         """Up to `limit` keys above `after` that are due by `now`, each with when it fell due."""
-        found: list[tuple[bytes, int]] = []
-
-        def search(level: int, page: _Page) -> None:
-            if not page or min(page.values()) > now:
-                return
-            if level == 0:
-                found.extend([pair for pair in page.items() if pair[1] <= now and pair[0] > after])
-                return
-            keys = list(page)
-            for key in keys[_child_position(keys, after) :]:
-                if page[key] <= now:
-                    search(*self._read(store, self._page_key(level - 1, key)))
-                    if len(found) >= limit:
-                        return
-
-        search(*self._read(store, self._root_key))
-        return found[:limit]
+        if self.soonest(store) > now:
+            return []
+        return self._search(store, self._root_key, now, limit, after)[:limit]
 
     def update(self, store: Store, changes: Mapping[bytes, int | None]) -> None:
         """Set when each non-empty key is due, or remove it with None. Each page is written once."""
@@ -77,6 +63,22 @@ class DueIndex:
         while level and len(root) == 1:
             level, root = self._take(store, level - 1, next(iter(root)))
         store.set(self._root_key, _encode((level, root)) if root else None)
+
+    def _search(
+        self, store: Store, page_key: bytes, now: int, limit: int, after: bytes
+    ) -> list[tuple[bytes, int]]:
+        level, page = self._read(store, page_key)
+        if not level:
+            return [pair for pair in page.items() if pair[1] <= now and pair[0] > after]
+        found: list[tuple[bytes, int]] = []
+        keys = list(page)
+        for key in keys[_child_position(keys, after) :]:
+            if page[key] <= now:
+                child = self._page_key(level - 1, key)
+                found += self._search(store, child, now, limit - len(found), after)
+                if len(found) >= limit:
+                    break
+        return found
 
     def _updated(self, store: Store, level: int, page: _Page, changes: _Changes) -> _Page:
         if level:

@@ -47,14 +47,15 @@ class StageBook:
         self._omitted = 0
 
     def record(
-        self, entry: bytes | None, name: str, run: Run, reason: str, *naming: Attribute
+        self, entry: bytes | None, name: str, run: Run, reason: str, attributes: list[Attribute]
     ) -> None:
         """Publish the run's event after its contracts' events. A removed entry has no history."""
         ctx = self._ctx
         if entry is not None:
             self._history.record(ctx.store, entry, run, reason)
         self.report.runs.append((name, run, reason))
-        ctx.events.append((self._event_types[run.outcome], [*naming, *run.attributes(reason)]))
+        attributes += run.attributes(reason)
+        ctx.events.append((self._event_types[run.outcome], attributes))
         self.publish()
 
     def publish(self) -> None:

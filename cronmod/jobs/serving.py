@@ -206,7 +206,7 @@ class Server:
         # The changes of state that follow from the run are announced after it.
         changes, ctx.events = ctx.events, []
         book.publish_encoded(events)
-        book.record(state.history_key(job.id), attributes[0][1], run, reason, *attributes)
+        book.record(state.history_key(job.id), attributes[0][1], run, reason, attributes)
         ctx.events = changes
         if changes:
             book.publish()

@@ -89,4 +89,4 @@ def _record(
             timing.failures += 1
         TIMINGS.poke(ctx, name, timing)
     text = name.decode()
-    book.record(name if timing else None, text, run, reason, ("name", text))
+    book.record(name if timing else None, text, run, reason, [("name", text)])

@@ -29,7 +29,7 @@ def test_a_stage_keeps_to_its_event_bytes_and_still_records_every_run():
     book = StageBook(ctx, log, report, history, 2_000)
     for number in range(30):
         ctx.emit("wasm", ("key", "x" * 600))
-        book.record(b"%d" % number, str(number), FAILED_RUN, "why", ("name", str(number)))
+        book.record(b"%d" % number, str(number), FAILED_RUN, "why", [("name", str(number))])
     book.close()
 
     encoded = b"".join(log.chunks)
