@@ -18,7 +18,6 @@ from cronmod.proto import abci_pb, bank_pb, cron_pb, cronmod_pb, tx_pb, wasm_pb
 from cronmod.sdk.cosmos_json import to_json
 from cronmod.sdk.times import SECOND
 from cronmod_node.client import Every, call
-from cronmod_node.client import messages as build
 from cronmod_node.client.rpc import RpcClient
 from cronmod_node.testing import Chain
 from tests.support.abci_client import bare_app
@@ -128,8 +127,10 @@ def through_harness(scale):
     yield "Chain()", median_ms(lambda: Chain().close(), 5)
     with Chain(max_block_gas=100_000_000) as chain:
         code, copies = wasm("counter" if scale == 1 else "cw721_base"), count(1)
-        uploads = [chain.sign(build.store_code(chain.alice.address, variant(code, next(copies))))]
-        yield "upload: counter, then cw721", median_ms(lambda: chain.broadcast(uploads.pop()), 1)
+        yield (
+            "upload: counter, then cw721",
+            median_ms(lambda: chain.store(variant(code, next(copies))), 5),
+        )
         increment = call(chain.deploy(wasm("counter")), {"increment": {}})
         yield "Chain.send", median_ms(partial(chain.send, recipient(0), "1untrn"), REPEATS)
         chain.create_job("daily", Every(timedelta(days=1)), [increment], fund=f"{10**9}untrn")

@@ -2,14 +2,13 @@
 
 import json
 import subprocess
-from statistics import median
 
 from benchmarks.measure import in_new_process, measure
 from benchmarks.report import Table
 from benchmarks.workloads import BUILD, WORKLOADS
 
 # The first eight workloads are the ones with targets. The others show how far those carry.
-TURNS = dict.fromkeys(WORKLOADS, 1) | dict.fromkeys(list(WORKLOADS)[:8], 3)
+TURNS = dict.fromkeys(WORKLOADS, 2) | dict.fromkeys(list(WORKLOADS)[:8], 3)
 
 
 def peer_ms(name):
@@ -19,7 +18,7 @@ def peer_ms(name):
 
 def run(names=WORKLOADS):
     table = Table(
-        "Beside the Go stack: median milliseconds",
+        "Beside the Go stack: median milliseconds, in each side's best process",
         *("workload", "cronmod", "of it sync", "Go stack", "speed-up"),
     )
     rows = []
@@ -27,8 +26,9 @@ def run(names=WORKLOADS):
         turns = [
             (*in_new_process(measure, [WORKLOADS[name]]), peer_ms(name)) for _ in range(TURNS[name])
         ]
-        ours = median(timing.wall_ms for timing, _ in turns)
-        peer = median(milliseconds for _, milliseconds in turns)
-        table.add(name, ours, median(timing.sync_ms for timing, _ in turns), peer, peer / ours)
+        # Whatever else uses a machine only ever slows a process down.
+        ours, sync = min((timing.wall_ms, timing.sync_ms) for timing, _ in turns)
+        peer = min(milliseconds for _, milliseconds in turns)
+        table.add(name, ours, sync, peer, peer / ours)
         rows.append({"workload": name, "ours_ms": ours, "peer_ms": peer})
     (BUILD / "bench.json").write_text(json.dumps(rows, indent=2) + "\n")

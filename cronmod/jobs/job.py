@@ -55,34 +55,37 @@ class Definition(Struct, array_like=True, frozen=True, gc=False):
     spec: Spec
 
 
-class Progress(Struct, array_like=True, gc=False):
-    """The one record that a run rewrites. JobProgress and TickCounts explain the fields."""
+class Progress(Struct, array_like=True, omit_defaults=True, gc=False):
+    """The one record that a run rewrites. JobProgress and TickCounts explain the fields.
+
+    Those that most jobs leave at their defaults come last, and so are not stored.
+    """
 
     next_tick: int
     seen: int
     turn_height: int
     last_success_ns: int
     turn_position: int = 0
-    state: int = ACTIVE
-    cause: int = 0
     fee_balance: str = "0"
     succeeded: int = 0
-    failed: int = 0
-    condition_false: int = 0
-    skipped: int = 0
-    merged: int = 0
-    suspended: int = 0
-    paused: int = 0
     runs: int = 0
     successes: int = 0
+    last_run: Run | None = None
+    merged: int = 0
+    condition_false: int = 0
+    failed: int = 0
+    failures_in_a_row: int = 0
+    skipped: int = 0
+    state: int = ACTIVE
+    cause: int = 0
+    suspended: int = 0
+    paused: int = 0
     retries: int = 0
     manual_runs: int = 0
-    failures_in_a_row: int = 0
     retry: int = 0
     retry_at: int | None = None
     retry_of: int | None = None
     manual_at: int | None = None
-    last_run: Run | None = None
 
     @property
     def is_spent(self) -> bool:

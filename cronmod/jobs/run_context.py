@@ -1,12 +1,13 @@
 """What a contract can learn of the run that calls it, by a query or in its message."""
 
+from copy import copy
 from decimal import Decimal
 
 from msgspec import Struct
 
 from cronmod.engine.runs import Run
 from cronmod.jobs.conditions import JSON_GAS_PER_BYTE
-from cronmod.jobs.job import Job
+from cronmod.jobs.job import Job, Progress
 from cronmod.jobs.params import Params
 from cronmod.jobs.pointers import locate
 from cronmod.jobs.spec import Call
@@ -41,6 +42,15 @@ class Running(Struct, gc=False):
         """The fee for the whole gas limit, which no funder can withdraw meanwhile."""
         spec = self.job.definition.spec
         return self.params.fee(spec, spec.gas_limit)
+
+    def latest(self, stored: Progress) -> Progress:
+        """The job's progress for a message to see and change.
+
+        Booking the next tick writes nothing. So unless a message of this run has written the
+        record, the store still holds it as it was before this turn.
+        """
+        booked = self.job.progress
+        return stored if stored.turn_height == booked.turn_height else copy(booked)
 
     def values(self) -> dict[str, int]:
         run, progress = self.run, self.job.progress

@@ -141,10 +141,10 @@ class Server:
     def _run(self, running: Running, now: int) -> Job:
         ctx, job, run = self._ctx, running.job, running.run
         spec = job.definition.spec
-        state.PROGRESS.poke(ctx, job.id, job.progress)
         reason, events = self._executor.execute(ctx, self._log, running)
         # The run may have funded, changed or cancelled its own job.
         if job.id in self.touched and (changed := state.peek(ctx, job.id)):
+            changed.progress = running.latest(changed.progress)
             job = changed
             self._vacated.append(job.entry())
         run.fee = self._charge(job, spec, run.gas_used)

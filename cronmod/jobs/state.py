@@ -9,7 +9,7 @@ from cronmod.engine.history import RunHistory
 from cronmod.jobs.funding import Funding
 from cronmod.jobs.job import ENDING_QUEUE, Definition, Entry, Job, Progress
 from cronmod.jobs.params import Params
-from cronmod.jobs.run_context import Running
+from cronmod.jobs.run_context import Running, running_job
 from cronmod.proto import cronmod_pb
 from cronmod.sdk.collections import BYTES, TEXT, U64, Codec, Map, Schema, pair, record
 from cronmod.sdk.context import Context
@@ -72,6 +72,8 @@ def find(ctx: Context, reference: Reference, default_owner: str = "") -> Job | N
         return None
     progress = PROGRESS.find(ctx, job_id)
     assert progress is not None
+    if running := running_job(ctx, job_id):
+        progress = running.latest(progress)
     job = Job(job_id, definition, progress)
     job.queued = job.entry()
     return job

@@ -12,6 +12,7 @@ from cronmod_node.client.jobs import JobState, Reason
 from cronmod_node.client.runs import Outcome
 from cronmod_node.client.specs import call, insert, job_spec, pay, remove, replace, stop
 from cronmod_node.client.triggers import At, Every, EveryBlocks
+from tests.jobs.invariants import check_invariants
 from tests.jobs.support import (
     FUND,
     MINUTE,
@@ -246,3 +247,18 @@ def test_a_run_can_book_its_job_again(chain, counter, probe):
     chain.advance(12)
     assert (heights(job)[1:], count(chain, counter)) == ([later], 1)
     assert tally(job) == {"succeeded": 2, "elapsed": 2}
+
+
+@pytest.mark.parametrize("is_undone", [False, True])
+def test_a_run_that_changes_its_job_uses_up_its_tick_once(chain, probe, is_undone):
+    own = {"sender": probe, "job": {"name": "a"}}
+    sent = [pb.MsgFundJob(amount=messages.one_coin("500untrn"), **own)] * 2
+    sent += [pb.MsgResumeJob(**own)] * is_undone  # It fails, as the job is active.
+    first = chain.height + 3
+    job = probes_job(chain, probe, "a", EveryBlocks(2, start=first), *sent)
+    chain.advance(first + 5 - chain.height)
+    assert heights(job) == [first, first + 2, first + 4]
+    assert tally(job) == {"failed" if is_undone else "succeeded": 3, "elapsed": 3}
+    fees = sum(each.fee for each in job.runs())
+    assert job.balance == (1_000_000 if is_undone else 1_003_000) - fees
+    check_invariants(chain.app)
