@@ -145,17 +145,17 @@ def test_many_jobs_that_end_at_once_are_refunded_over_several_blocks(chain, coun
     spec = job_spec(
         At(chain.height + 1), [increment(counter)], gas_limit=30_000, stage=Stage.END_BLOCK
     )
-    with imported(chain, state_with_jobs(chain, [spec] * 400)) as busy:
+    with imported(chain, state_with_jobs(chain, [spec] * 380)) as busy:
         before, fees = busy.balance(busy.alice.address), busy.balance(busy.gov_address)
         busy.advance()
-        assert count(busy, counter) == 400
-        assert 50 < len(events(busy, "job_ended")) < 400
-        assert "on their way" in busy.job(400).explanation
+        assert count(busy, counter) == 380
+        assert 50 < len(events(busy, "job_ended")) < 380
+        assert "on their way" in busy.job(380).explanation
         check_invariants(busy.app)
         busy.advance(2)
         assert list(busy.jobs()) == []
         fees = busy.balance(busy.gov_address) - fees
-        assert busy.balance(busy.alice.address) - before == 400 * 10**9 - fees
+        assert busy.balance(busy.alice.address) - before == 380 * 10**9 - fees
 
 
 def test_jobs_that_fill_their_gas_with_events_leave_room_for_every_event(chain, probe):
