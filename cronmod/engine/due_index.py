@@ -35,10 +35,7 @@ class DueIndex:
         self._soonest: tuple[bytes | None, int] = None, NEVER
 
     def soonest(self, store: Store) -> int:
-        root, known = store.get(self._root_key), self._soonest
-        if root != known[0]:
-            known = self._soonest = root, min(_decode(root)[1].values()) if root else NEVER
-        return known[1]
+        return self._soonest_in(store.get(self._root_key))
 
     def revision(self, store: Store) -> object:
         """While this `is` the same object, a non-empty index has had no `update`."""
@@ -48,9 +45,10 @@ class DueIndex:
         self, store: Store, now: int, limit: int, after: bytes = b""
     ) -> list[tuple[bytes, int]]:
         """Up to `limit` keys above `after` that are due by `now`, each with when it fell due."""
-        if self.soonest(store) > now:
+        root = store.get(self._root_key)
+        if root is None or self._soonest_in(root) > now:
             return []
-        return self._search(store, self._root_key, now, limit, after)[:limit]
+        return self._search(store, *_decode(root), now, limit, after)[:limit]
 
     def update(self, store: Store, changes: Mapping[bytes, int | None]) -> None:
         """Set when each non-empty key is due, or remove it with None. Each page is written once."""
@@ -64,18 +62,23 @@ class DueIndex:
             level, root = self._take(store, level - 1, next(iter(root)))
         store.set(self._root_key, _encode((level, root)) if root else None)
 
+    def _soonest_in(self, root: bytes | None) -> int:
+        known = self._soonest
+        if root != known[0]:
+            known = self._soonest = root, min(_decode(root)[1].values()) if root else NEVER
+        return known[1]
+
     def _search(
-        self, store: Store, page_key: bytes, now: int, limit: int, after: bytes
+        self, store: Store, level: int, page: _Page, now: int, limit: int, after: bytes
     ) -> list[tuple[bytes, int]]:
-        level, page = self._read(store, page_key)
         if not level:
             return [pair for pair in page.items() if pair[1] <= now and pair[0] > after]
         found: list[tuple[bytes, int]] = []
         keys = list(page)
         for key in keys[_child_position(keys, after) :]:
             if page[key] <= now:
-                child = self._page_key(level - 1, key)
-                found += self._search(store, child, now, limit - len(found), after)
+                child = self._read(store, self._page_key(level - 1, key))
+                found += self._search(store, *child, now, limit - len(found), after)
                 if len(found) >= limit:
                     break
         return found

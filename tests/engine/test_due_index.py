@@ -51,7 +51,7 @@ class CountingReader(EmptyReader):
         return self.pairs.get(key)
 
 
-@pytest.mark.parametrize(("now", "most_reads"), [(9, 1), (10, 4), (11, 4)])
+@pytest.mark.parametrize(("now", "most_reads"), [(9, 1), (10, 3), (11, 3)])
 def test_the_cost_follows_what_is_found_not_what_is_registered_or_waiting(now, most_reads):
     filled = Store(EmptyReader())
     INDEX.update(filled, {b"%06d" % n: 11 for n in range(100_000)} | {b"077777": 10})
